@@ -1,0 +1,3 @@
+from quizstats.cli import main
+
+main()

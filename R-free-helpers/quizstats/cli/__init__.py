@@ -1,0 +1,28 @@
+"""The command line. Commands import what they need when they run, to keep `--help` quick."""
+
+import sys
+
+import typer
+
+from quizstats.cli import pubquiz, quizbowl, site, umactually
+from quizstats.cli.output import print_notes
+from quizstats.core.errors import QuizstatsError
+
+app = typer.Typer(
+    help="Who is really best at trivia?",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for commands in (site, umactually, pubquiz, quizbowl):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    """Run a command. A failure that the user can act on is one message and exit status 2."""
+    try:
+        app(prog_name="quizstats")
+    except (QuizstatsError, OSError) as error:
+        print_notes([f"Error: {error}"])
+        sys.exit(2)

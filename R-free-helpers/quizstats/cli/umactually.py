@@ -1,0 +1,102 @@
+"""The commands `wins`, `skill` and `matchup`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from quizstats.cli.output import Format, Worksheet, print_frame, print_notes
+
+if TYPE_CHECKING:
+    from quizstats.umactually import League, Posterior
+
+app = typer.Typer()
+
+Episodes = Annotated[Path | None, typer.Option(help="Episodes to use in place of the newest data.")]
+Add = Annotated[list[Path] | None, typer.Option(help="Episodes to add on top. May be repeated.")]
+Seasons = Annotated[str | None, typer.Option(help="Only these seasons, such as 1-8.")]
+ModelName = Annotated[
+    Literal["current", "published"], typer.Option(help="This report's model, or the article's.")
+]
+
+
+@app.command()
+def wins(
+    episodes: Episodes = None,
+    add: Add = None,
+    seasons: Seasons = None,
+    worksheet: Worksheet = None,
+    output: Format = "table",
+) -> None:
+    """Rank Um, Actually players by games won."""
+    from quizstats import umactually
+
+    table = umactually.wins(_league(episodes, add, seasons, worksheet))
+    counts = dict.fromkeys(["rank", "player", "wins", "games"], "")
+    print_frame(
+        table, output, counts | {"win_rate": ".0%", "points_per_question": ".3f", "best_game": ""}
+    )
+
+
+@app.command()
+def skill(
+    model: ModelName = "current",
+    episodes: Episodes = None,
+    add: Add = None,
+    seasons: Seasons = None,
+    worksheet: Worksheet = None,
+    output: Format = "table",
+) -> None:
+    """Rank Um, Actually players by latent skill."""
+    from quizstats import umactually
+
+    league = _league(episodes, add, seasons, worksheet)
+    table = umactually.power_rankings(_fit(league, model), league)
+    skills = dict.fromkeys(["skill", "lower_95", "upper_95"], ".2f")
+    shown = {"rank": "", "player": "", "mean_rank": ".1f", **skills, "probability_best": ".1%"}
+    print_frame(table, output, shown)
+
+
+@app.command()
+def matchup(
+    names: Annotated[list[str], typer.Argument(help="Two or more sides. A+B is a team.")],
+    model: ModelName = "current",
+    questions: Annotated[int, typer.Option(help="The length of the game.")] = 13,
+    host: Annotated[str | None, typer.Option(help="By default, the newest host.")] = None,
+    new: Annotated[
+        list[str] | None,
+        typer.Option(help="A name in the line-up who has never played. May be repeated."),
+    ] = None,
+    episodes: Episodes = None,
+    add: Add = None,
+    seasons: Seasons = None,
+    worksheet: Worksheet = None,
+    output: Format = "table",
+) -> None:
+    """Forecast an Um, Actually game."""
+    from quizstats import umactually
+
+    posterior = _fit(_league(episodes, add, seasons, worksheet), model)
+    table = umactually.matchup(
+        posterior, names, questions=questions, host=host, newcomers=new or ()
+    )
+    shown = {"player": "", "win_probability": ".1%", "expected_score": ".1f"}
+    print_frame(table, output, shown | {"lower_95": "", "upper_95": ""})
+
+
+def _league(
+    episodes: Path | None, add: list[Path] | None, seasons: str | None, worksheet: str | None
+) -> "League":
+    from quizstats.umactually import read_league
+
+    league = read_league(episodes, add or (), seasons=seasons, worksheet=worksheet)
+    print_notes([league.summary(), *league.notes])
+    return league
+
+
+def _fit(league: "League", model: ModelName) -> "Posterior":
+    from quizstats.umactually import fit
+
+    posterior = fit(league, model)
+    print_notes(posterior.design.notes)
+    return posterior

@@ -1,0 +1,1 @@
+"""What every game stands on: files, names, data sources, the cache and Stan."""

@@ -1,0 +1,36 @@
+"""Which data a result came from: what a citation names and a download credits."""
+
+from dataclasses import dataclass
+
+from quizstats.core.sources import catalogue
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A name (the last episode, the tournament), the data's SHA-256, its credit and licence."""
+
+    name: str
+    sha256: str
+    credit: str
+    licence: str
+
+    def __str__(self) -> str:
+        return f"{self.name}, data {self.sha256[:8]}"
+
+    @classmethod
+    def of_source(cls, name: str, sha256: str, source: str) -> "Edition":
+        """Data from an entry of `data/sources.toml`."""
+        return cls(name, sha256, catalogue()[source].credit, catalogue()[source].licence)
+
+    @classmethod
+    def of_own_file(cls, name: str, sha256: str, file_name: str) -> "Edition":
+        """Data that the user brought. A copy of a pinned source keeps that source's credit."""
+        for source in catalogue().values():
+            if source.sha256 == sha256:
+                return cls.of_source(name, sha256, source.name)
+        return cls(name, sha256, file_name, "licence not stated")
+
+    @classmethod
+    def of_simulation(cls, name: str, sha256: str) -> "Edition":
+        """Data that this project made up; `sha256` digests the data or its settings."""
+        return cls(name, sha256, "simulated by quizstats", "MIT")

@@ -1,0 +1,169 @@
+"""Running Stan: compiled programs and fits are cached by content, and every fit is checked."""
+
+import json
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from quizstats.core import cache, toolchain
+from quizstats.core.errors import FitError, ToolError
+from quizstats.core.progress import step
+from quizstats.core.project import ROOT
+
+if TYPE_CHECKING:
+    from cmdstanpy import CmdStanModel
+
+type Draws = dict[str, NDArray[np.float32]]
+
+CHAINS = 4
+MAX_RHAT = 1.01
+MIN_ESS = 400
+_RETRY_ACCEPTANCE = (0.95, 0.99, 0.999)
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The sampler's settings, for each chain."""
+
+    warmup: int = 500
+    draws: int = 2000
+    acceptance: float = 0.8
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """The worst R-hat and bulk ESS of any parameter, and the count of divergent transitions."""
+
+    rhat: float
+    ess: float
+    divergences: int
+
+    @property
+    def passed(self) -> bool:
+        return self.rhat <= MAX_RHAT and self.ess >= MIN_ESS and not self.divergences
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Draws that passed their diagnostics: for each variable, draws by (flattened) elements."""
+
+    draws: Draws
+    diagnostics: Diagnostics
+
+
+def program(name: str) -> Path:
+    """The path of one of the project's Stan programs."""
+    return ROOT / "stan" / f"{name}.stan"
+
+
+def fit(source: Path, data: Mapping[str, Any], effort: Effort) -> Fit:
+    """Sample the posterior, with more effort if need be. Raises `FitError` if nothing helps."""
+    content = json.dumps(data, default=lambda array: array.tolist(), sort_keys=True)
+    key = cache.digest(source.read_bytes(), content, repr(effort), Path(__file__).read_bytes())
+
+    def build(folder: Path) -> None:
+        model = compiled(source)
+        with step(f"Fitting {source.name}"):
+            draws, diagnostics = _sample_until_sound(model, data, effort)
+        np.savez(folder / "draws.npz", allow_pickle=False, **draws)
+        (folder / "diagnostics.json").write_text(json.dumps(asdict(diagnostics)))
+
+    folder = cache.entry("fits", key, build)
+    with np.load(folder / "draws.npz") as draws:
+        return Fit(
+            dict(draws), Diagnostics(**json.loads((folder / "diagnostics.json").read_text()))
+        )
+
+
+def compiled(source: Path) -> "CmdStanModel":
+    """The program, compiled once for each content and CmdStan installation."""
+    installation = toolchain.cmdstan()
+    import cmdstanpy
+
+    # Failures reach the user as our own errors, and the rest is chatter.
+    logging.getLogger("cmdstanpy").disabled = True
+    code = source.read_bytes()
+
+    def build(folder: Path) -> None:
+        (folder / "model.stan").write_bytes(code)
+        try:
+            with step(f"Compiling {source.name} (once)"):
+                cmdstanpy.compile_stan_file(folder / "model.stan", stanc_options={"O1": True})
+        except (ValueError, RuntimeError) as error:
+            raise ToolError(f"CmdStan could not compile {source.name}: {error}") from error
+
+    key = cache.digest(code, installation, str(cmdstanpy.cmdstan_version()))
+    return cmdstanpy.CmdStanModel(exe_file=cache.entry("models", key, build) / "model")
+
+
+def sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> tuple[Draws, int]:
+    """One unchecked run: the draws, chain after chain, and the number of divergences."""
+    with TemporaryDirectory() as folder:
+        try:
+            run = model.sample(
+                data,
+                chains=CHAINS,
+                seed=effort.seed,
+                iter_warmup=effort.warmup,
+                iter_sampling=effort.draws,
+                adapt_delta=effort.acceptance,
+                sig_figs=6,
+                refresh=effort.warmup + effort.draws,
+                output_dir=folder,
+                show_progress=False,
+            )
+        except RuntimeError as error:
+            raise FitError(f"Stan could not sample: {str(error).strip()[:300]}") from error
+        table = pl.concat(_read_chain(path) for path in run.csv_files)
+    columns: dict[str, list[str]] = {}
+    for column in table.columns:
+        if not column.endswith("__"):
+            columns.setdefault(column.partition(".")[0], []).append(column)
+    draws = {name: table.select(names).to_numpy() for name, names in columns.items()}
+    return draws, int(table["divergent__"].sum())
+
+
+def diagnose(draws: Draws, divergences: int) -> Diagnostics:
+    """Rank-normalised split R-hat and bulk ESS (Vehtari and others, 2021) over all variables."""
+    from arviz_stats.base import array_stats
+
+    chains = by_chain(np.hstack(list(draws.values())))
+    rhat, ess = array_stats.rhat(chains), array_stats.ess(chains)
+    return Diagnostics(float(rhat.max()), float(ess.min()), divergences)
+
+
+def by_chain(values: NDArray[Any]) -> NDArray[np.float64]:
+    """Draws by elements, rearranged as elements by chains by draws."""
+    return np.ascontiguousarray(values.T, dtype=float).reshape(values.shape[1], CHAINS, -1)
+
+
+def _read_chain(path: str) -> pl.DataFrame:
+    with Path(path).open() as file:
+        header = next(line for line in file if not line.startswith("#"))
+    schema = dict.fromkeys(header.strip().split(","), pl.Float32)
+    return pl.read_csv(path, comment_prefix="#", schema=schema, quote_char=None)
+
+
+def _sample_until_sound(
+    model: "CmdStanModel", data: Mapping[str, Any], effort: Effort
+) -> tuple[Draws, Diagnostics]:
+    retries = [
+        replace(effort, warmup=2 * effort.warmup, draws=2 * effort.draws, acceptance=acceptance)
+        for acceptance in _RETRY_ACCEPTANCE
+    ]
+    for attempt in [effort, *retries]:
+        draws, divergences = sample(model, data, attempt)
+        if (diagnostics := diagnose(draws, divergences)).passed:
+            return draws, diagnostics
+    raise FitError(
+        f"The fit is not trustworthy, even with more effort: R-hat {diagnostics.rhat:.3f}, "
+        f"smallest ESS {diagnostics.ess:.0f}, {diagnostics.divergences} divergences."
+    )

@@ -1,0 +1,47 @@
+"""Finding Quarto and CmdStan, whether or not the environment was activated."""
+
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from quizstats.core.errors import ToolError
+
+_ACTIVATE = """
+export CONDA_PREFIX="$1" PATH="$1/bin:$PATH"
+for script in "$1"/etc/conda/activate.d/*.sh; do . "$script" >/dev/null; done
+env -0
+"""
+
+
+@cache
+def activate() -> None:
+    """Run this conda environment's activation scripts, which set `CMDSTAN` and the compiler."""
+    prefix = Path(sys.prefix)
+    if os.environ.get("CONDA_PREFIX") == sys.prefix or not (prefix / "conda-meta").is_dir():
+        return
+    listing = subprocess.check_output(["bash", "-c", _ACTIVATE, "activate", prefix])
+    os.environb.update(line.partition(b"=")[::2] for line in listing.split(b"\0") if line)
+
+
+def quarto() -> str:
+    """The path of the Quarto command."""
+    activate()
+    if path := shutil.which("quarto"):
+        return path
+    raise ToolError("This needs Quarto: install it with `conda install -c conda-forge quarto`.")
+
+
+def cmdstan() -> str:
+    """The path of the CmdStan installation."""
+    activate()
+    import cmdstanpy
+
+    try:
+        return cmdstanpy.cmdstan_path()
+    except ValueError as error:
+        raise ToolError(
+            "This needs CmdStan: install it with `conda install -c conda-forge cmdstan`."
+        ) from error

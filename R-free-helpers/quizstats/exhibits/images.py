@@ -1,0 +1,102 @@
+"""A chart as image files: for a wide page, for a phone, and standing alone."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import fill
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PIL import Image
+from plotnine import ggplot, theme
+
+from quizstats.core.errors import InputError
+from quizstats.core.files import PathLike, replacing
+from quizstats.exhibits.theme import INK, MUTED, NARROW_INCHES, WIDE_INCHES
+
+PRINT_DPI = 300
+_MARGIN_INCHES = 0.15
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+@dataclass(frozen=True)
+class Caption:
+    """What a chart needs to stand alone."""
+
+    title: str
+    note: str
+    source: str
+
+
+def render(plot: ggplot, narrow: ggplot, caption: Caption) -> dict[str, bytes]:
+    """File endings and their content: `.wide.svg`, `.narrow.svg`, `.svg` and `.png`."""
+    with _drawn(narrow, NARROW_INCHES) as figure:
+        files = {".narrow.svg": _svg(figure)}
+    with _drawn(plot, WIDE_INCHES) as figure:
+        files[".wide.svg"] = _svg(figure)
+        bounds = _add_caption(figure, caption)
+        return files | {".svg": _svg(figure, bounds), ".png": _png(figure, bounds)}
+
+
+def save(plot: ggplot, caption: Caption, path: PathLike) -> None:
+    """Write a chart that stands alone, as SVG or PNG according to the path's ending."""
+    path = Path(path)
+    encode = {".svg": _svg, ".png": _png}.get(path.suffix.lower())
+    if encode is None:
+        raise InputError(f"Cannot save a chart as {path.name}: end the name in .svg or .png.")
+    with _drawn(plot, WIDE_INCHES) as figure, replacing(path) as scratch:
+        scratch.write_bytes(encode(figure, _add_caption(figure, caption)))
+
+
+@contextmanager
+def _drawn(plot: ggplot, width: float) -> Iterator[Figure]:
+    _, height = plot.theme.getp("figure_size")
+    with warnings.catch_warnings():
+        # SVG keeps such characters as text, for the reader's own fonts to draw.
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from")
+        figure = (plot + theme(figure_size=(width, height))).draw()
+        FigureCanvasAgg(figure)
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)  # Once, not again for each file.
+        figure.set_layout_engine(None)
+        yield figure
+
+
+def _add_caption(figure: Figure, caption: Caption) -> Bbox:
+    """Write above and below the figure, and return the bounds that take it all in."""
+    width, height = figure.get_size_inches()
+    inches = figure.dpi_scale_trans
+
+    def write(words: str, y: float, size: float, color: str, weight: str, align: str) -> Bbox:
+        characters = int(width * 72 / size / (0.64 if weight == "bold" else 0.55))
+        style = {"size": size, "color": color, "weight": weight, "va": align, "linespacing": 1.3}
+        label = figure.text(0.07, y, fill(words, characters), transform=inches, fontdict=style)
+        return label.get_window_extent().transformed(inches.inverted())
+
+    top = height
+    if caption.note:
+        top = write(caption.note, top + 0.05, 9, MUTED, "normal", "bottom").y1
+    top = write(caption.title, top + 0.08, 12.5, INK, "bold", "bottom").y1
+    bottom = write(caption.source, -0.08, 7.5, MUTED, "normal", "top").y0
+    return Bbox.from_extents(0, bottom, width, top).padded(_MARGIN_INCHES)
+
+
+def _svg(figure: Figure, bounds: Bbox | None = None) -> bytes:
+    file = io.BytesIO()
+    metadata = {"Date": None, "Creator": None}
+    figure.savefig(file, format="svg", bbox_inches=bounds, facecolor="white", metadata=metadata)
+    return _NOT_IN_XML.sub(b"", file.getvalue())
+
+
+def _png(figure: Figure, bounds: Bbox) -> bytes:
+    raw, file = io.BytesIO(), io.BytesIO()
+    figure.savefig(raw, format="tiff", dpi=PRINT_DPI, bbox_inches=bounds, facecolor="white")
+    # Charts have few colours: a palette makes the file a third of the size.
+    image = Image.open(raw).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    image.save(file, "png", dpi=(PRINT_DPI, PRINT_DPI))
+    return file.getvalue()

@@ -1,0 +1,171 @@
+"""Games, and the league that they make up."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+
+import polars as pl
+
+from quizstats.core.editions import Edition
+from quizstats.core.errors import InputError
+from quizstats.core.wording import counted
+
+MAX_SIDES = 12
+MAX_TEAM_SIZE = 12
+MAX_QUESTIONS = 200
+
+
+class Quirk(Enum):
+    """An oddity of the data, and what is done about it."""
+
+    TEAM_GAME = "team game", "In the model; not in wins or games"
+    SCORE_DIFFERS = (
+        "score differs from the questions",
+        "Wins follow the score; the model, the questions",
+    )
+    WINNER_TWICE = "winner listed twice", "Counted once"
+    EXTRA_POINTS = "question worth extra points", "One question in the model"
+    HOST_POINTS = "points for the host", "Ignored"
+    UNUSUAL_LENGTH = "unusual number of questions", "Each game has its own count"
+    NO_DATE = "missing or partial date", "Ordered by season and episode, as numbers"
+    GUEST_HOST = "guest host", "Given that host's level"
+    SCORES_ONLY = "scores without questions", "In wins and games; not in the model"
+
+
+@dataclass(frozen=True)
+class Game:
+    """One episode. `winners` holds, for each question, the indices of the sides that won it."""
+
+    season: int
+    episode: int
+    host: str
+    sides: tuple[tuple[str, ...], ...]
+    scores: tuple[int, ...]
+    winners: tuple[frozenset[int], ...]
+    shiny: tuple[bool, ...] | None = None  # None when the file does not say
+    quirks: frozenset[Quirk] = frozenset()
+
+    @property
+    def code(self) -> str:
+        return episode_code(self.season, self.episode)
+
+    @property
+    def has_teams(self) -> bool:
+        return any(len(side) > 1 for side in self.sides)
+
+    @property
+    def players(self) -> list[str]:
+        return [player for side in self.sides for player in side]
+
+    @property
+    def tally(self) -> tuple[int, ...]:
+        """The number of questions that each side won."""
+        return tuple(sum(side in won for won in self.winners) for side in range(len(self.sides)))
+
+    def problem(self) -> str | None:
+        """Why this cannot be a game, if it cannot."""
+        if not 2 <= len(self.sides) <= MAX_SIDES:
+            return f"a game needs 2 to {MAX_SIDES} sides, and this has {len(self.sides)}."
+        if not all(1 <= len(side) <= MAX_TEAM_SIZE for side in self.sides):
+            return f"a team needs 1 to {MAX_TEAM_SIZE} players."
+        if len(self.winners) > MAX_QUESTIONS:
+            return f"it has more than the limit of {MAX_QUESTIONS} questions."
+        return None
+
+
+@dataclass(frozen=True)
+class League:
+    """Games in order, everyone whom the files name, and notes on how the files were read."""
+
+    games: tuple[Game, ...]
+    people: tuple[str, ...]
+    edition: Edition
+    notes: tuple[str, ...] = ()
+
+    @property
+    def seasons(self) -> list[int]:
+        return sorted({game.season for game in self.games})
+
+    def game(self, code: str) -> Game:
+        """The game with a code such as `s04e05`."""
+        for game in self.games:
+            if game.code == code:
+                return game
+        raise InputError(f"There is no episode {code}.")
+
+    def in_seasons(self, seasons: str) -> "League":
+        """Only some seasons, written like `1-8` or `1,3,9-11`."""
+        spans = [
+            re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", s) for s in seasons.split(",")
+        ]
+        if not all(spans):
+            raise InputError(
+                f"Cannot read the seasons {seasons!r}. Write them like 1-8 or 1,3,9-11."
+            )
+        ranges = [range(int(span[1]), int(span[2] or span[1]) + 1) for span in spans if span]
+        games = tuple(game for game in self.games if any(game.season in span for span in ranges))
+        if not games:
+            first, last = self.seasons[0], self.seasons[-1]
+            raise InputError(
+                f"There is no game in seasons {seasons}: they run from {first} to {last}."
+            )
+        return replace(
+            self, games=games, edition=replace(self.edition, name=edition_name(games[-1]))
+        )
+
+    @cached_property
+    def appearances(self) -> pl.DataFrame:
+        """A row for each player in each game. A tie for first place is a win for all in it."""
+        rows = [
+            (
+                game.code,
+                game.season,
+                player,
+                game.has_teams,
+                len(game.winners),
+                score,
+                score == max(game.scores),
+            )
+            for game in self.games
+            for side, score in zip(game.sides, game.scores, strict=True)
+            for player in side
+        ]
+        columns = ["episode", "season", "player", "team_game", "questions", "score", "won"]
+        return pl.DataFrame(rows, schema=columns, orient="row")
+
+    def quirks(self) -> dict[Quirk, list[str]]:
+        """The episodes that have each quirk."""
+        usual_length = Counter(len(game.winners) for game in self.games).most_common(1)[0][0]
+        hosted = Counter((game.season, game.host) for game in self.games)
+        usual_host = dict(sorted(hosted, key=hosted.__getitem__))
+        found: dict[Quirk, list[str]] = {quirk: [] for quirk in Quirk}
+        for game in self.games:
+            derived = {
+                Quirk.TEAM_GAME: game.has_teams,
+                Quirk.SCORES_ONLY: not game.winners,
+                Quirk.SCORE_DIFFERS: bool(game.winners) and game.scores != game.tally,
+                Quirk.UNUSUAL_LENGTH: len(game.winners) not in (0, usual_length),
+                Quirk.GUEST_HOST: game.host != usual_host[game.season],
+            }
+            for quirk in game.quirks | {quirk for quirk, applies in derived.items() if applies}:
+                found[quirk].append(game.code)
+        return {quirk: codes for quirk, codes in found.items() if codes}
+
+    def summary(self) -> str:
+        """What was read, and how many episodes have each quirk."""
+        players = counted(self.appearances["player"].n_unique(), "player")
+        quirks = "; ".join(
+            f"{quirk.value[0]} ({len(codes)})" for quirk, codes in self.quirks().items()
+        )
+        read = f"{counted(len(self.games), 'game')} and {players}, {self.edition}."
+        return f"{read} Quirks handled: {quirks}." if quirks else read
+
+
+def episode_code(season: int, episode: int) -> str:
+    return f"s{season:02}e{episode:02}"
+
+
+def edition_name(last: Game) -> str:
+    return f"episodes through {last.code}"

@@ -1,0 +1,163 @@
+"""Fitting the skill model: the article's (`published`) or this report's (`current`)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quizstats.core import stan
+from quizstats.core.errors import InputError
+from quizstats.core.wording import listed
+from quizstats.umactually import stan_input
+from quizstats.umactually.league import Game, League
+from quizstats.umactually.stan_input import Effects, Group
+
+type Model = Literal["current", "published"]
+type Array = NDArray[np.floating[Any]]
+
+EFFORT = stan.Effort(warmup=300, draws=2000)
+SHINY = "shiny"
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a league gives Stan, and what is needed to read Stan's draws."""
+
+    model: Model
+    data: dict[str, Any]
+    players: tuple[str, ...]
+    effects: tuple[str, ...]
+    hosts: tuple[str, ...]  # the first has level 0
+    newest_host: str
+    shiny_share: float
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Draws of the model, on the first axis of every array."""
+
+    design: Design
+    skill: Array  # draws by players
+    average: Array
+    spread: Array
+    effects: dict[str, Array]
+    shared: Array  # the chance that an ordinary question has several winners
+    shiny_shared: Array
+    two_teams_shared: Array | None
+    further: Array  # the chance that yet another side joins them
+    diagnostics: stan.Diagnostics
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.design.players
+
+
+def fit(league: League, model: Model = "current", effort: stan.Effort = EFFORT) -> Posterior:
+    """The posterior, from the cache if these games were fitted before. See docs/methods.md."""
+    return fit_design(design(league, model), effort)
+
+
+def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
+    result = stan.fit(stan.program("skill"), plan.data, effort)
+    return posterior(plan, result.draws, result.diagnostics)
+
+
+def design(league: League, model: Model, effects: Effects | None = None) -> Design:
+    """Prepare a fit. `effects` replaces the model's own, to try out others."""
+    if model not in ("current", "published"):
+        raise InputError(f"There is no model {model!r}: choose current or published.")
+    games = [game for game in league.games if game.winners]
+    published = model == "published"
+    shiny_share = 0.0 if published else _shiny_share(games)
+    groups, notes = _article_groups(games) if published else (_groups(games, shiny_share), [])
+    if not groups:
+        raise InputError(
+            " ".join([f"No game has questions that the {model} model can use.", *notes])
+        )
+    hosted = Counter(game.host for game in games)
+    hosts = tuple(sorted(hosted, key=lambda host: (-hosted[host], host)))
+    # The article ranks everyone whom the file names, even with no game.
+    players = league.people if published else tuple(sorted({p for g in games for p in g.players}))
+
+    def levels(group: Group, side: int) -> dict[str, float]:
+        weights = {
+            host_effect(group.game.host): group.game.host != hosts[0],
+            SHINY: group.shininess,
+        }
+        return {} if published else {name: float(w) for name, w in weights.items() if w}
+
+    data, names = stan_input.build(groups, players, effects or levels, published=published)
+    newest_host = league.games[-1].host
+    return Design(model, data, players, tuple(names), hosts, newest_host, shiny_share, tuple(notes))
+
+
+def posterior(plan: Design, draws: stan.Draws, diagnostics: stan.Diagnostics) -> Posterior:
+    """Stan's parameters as the quantities that they stand for."""
+    shared, three_or_more = _inverse_logit(-draws["kappa"]).T
+    return Posterior(
+        design=plan,
+        skill=draws["alpha"] + draws["sigma"] * draws["eta"],
+        average=draws["alpha"][:, 0],
+        spread=draws["sigma"][:, 0],
+        effects={name: draws["effect"][:, index] for index, name in enumerate(plan.effects)},
+        shared=shared,
+        shiny_shared=_inverse_logit(draws["shiny_logit"][:, 0])
+        if "shiny_logit" in draws
+        else shared,
+        two_teams_shared=_inverse_logit(draws["delta"][:, 0]) if "delta" in draws else None,
+        further=three_or_more / shared,
+        diagnostics=diagnostics,
+    )
+
+
+def host_effect(host: str) -> str:
+    return f"host {host}"
+
+
+def shininess(game: Game, shiny_share: float) -> list[float]:
+    """1 for a shiny question and 0 for another; the league's share where the file does not say."""
+    if game.shiny is None or not shiny_share:
+        return [shiny_share] * len(game.winners)
+    return [float(shiny) for shiny in game.shiny]
+
+
+def _shiny_share(games: Sequence[Game]) -> float:
+    labels = [shiny for game in games for shiny in game.shiny or ()]
+    return sum(labels) / len(labels) if labels else 0.0
+
+
+def _groups(games: Sequence[Game], shiny_share: float) -> list[Group]:
+    groups = []
+    for game in games:
+        kinds: dict[float, Counter[frozenset[int]]] = {}
+        for kind, won in zip(shininess(game, shiny_share), game.winners, strict=True):
+            kinds.setdefault(kind, Counter())[won] += 1
+        groups += [Group(game, kind, kinds[kind]) for kind in sorted(kinds)]
+    return groups
+
+
+def _article_groups(games: Sequence[Game]) -> tuple[list[Group], list[str]]:
+    """The games and questions that the article has a case for, and notes on the rest."""
+    groups, skipped = [], []
+    for game in games:
+        shape = [len(side) for side in game.sides]
+        outcomes = Counter(game.winners)
+        if shape == [1, 1, 1, 1]:
+            outcomes = Counter(won for won in game.winners if len(won) < 2)
+            skipped += [
+                f"{game.code} question {q}" for q, won in enumerate(game.winners, 1) if len(won) > 1
+            ]
+        elif shape not in ([1, 1, 1], [2, 2]):
+            skipped.append(game.code)
+            continue
+        groups.append(Group(game, 0.0, outcomes))
+    note = f"The published model has no case for, and skips, {listed(skipped)}."
+    return groups, [note] if skipped else []
+
+
+def _inverse_logit(logit: Array) -> Array:
+    return 1 / (1 + np.exp(-logit.astype(float)))

@@ -1,0 +1,49 @@
+"""Who is best, according to a posterior."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from quizstats.core.draws import intervals, win_shares
+from quizstats.umactually.league import League
+from quizstats.umactually.model import Array, Posterior
+from quizstats.umactually.records import wins
+
+
+def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:
+    """Players by their mean rank over the draws, with median skill, intervals and record."""
+    order = np.argsort(-posterior.skill, axis=1)
+    places = np.broadcast_to(np.arange(1, order.shape[1] + 1), order.shape)
+    table = pl.DataFrame(
+        {
+            "player": posterior.players,
+            "mean_rank": np.bincount(order.ravel(), places.ravel()) / len(order),
+            **intervals(posterior.skill, "skill"),
+            "probability_best": win_shares(posterior.skill).mean(axis=0),
+        }
+    )
+    return (
+        table.join(wins(league).select("player", "wins", "games"), on="player", how="left")
+        .with_columns(pl.col("wins", "games").fill_null(0))
+        .select(pl.col("mean_rank").rank("min").alias("rank"), pl.all())
+        .sort("rank", "player")
+    )
+
+
+def chance_better(posterior: Posterior, players: Sequence[str]) -> Array:
+    """A matrix: the chance that the row's player has more skill than the column's."""
+    skill = posterior.skill.T[[posterior.players.index(player) for player in players]]
+    return np.array([(row > skill).mean(axis=1) for row in skill])
+
+
+def head_to_head(posterior: Posterior, players: Sequence[str]) -> pl.DataFrame:
+    """`chance_better`, with a row for each pair."""
+    chances = chance_better(posterior, players)
+    rows = [
+        (player, other, chances[row, column])
+        for row, player in enumerate(players)
+        for column, other in enumerate(players)
+        if row != column
+    ]
+    return pl.DataFrame(rows, schema=["player", "other", "chance_better"], orient="row")

@@ -1,0 +1,55 @@
+project:
+  type: website
+  output-dir: _site
+  # The last three read what the chapters leave in exhibits/.
+  render:
+    - posts/*/index.qmd
+    - rerun.qmd
+    - figures.qmd
+    - index.qmd
+  resources:
+    - exhibits.json
+    - exhibits/*
+    - "!exhibits/*.chapter.json"
+
+website:
+  title: quizstats
+  # The one setting for the site's address. Citations and embed codes use it.
+  # site-url: https://example.org/quizstats
+  search: false
+  navbar:
+    collapse-below: lg
+    left:
+      - {text: Leaderboard, href: posts/leaderboard/index.qmd}
+      - {text: Skill, href: posts/skill/index.qmd}
+      - {text: Newest episodes, href: posts/season/index.qmd}
+      - {text: Pub quiz, href: posts/pub-quiz/index.qmd}
+      - {text: Quizbowl, href: posts/bpa/index.qmd}
+    right:
+      - {text: All figures, href: figures.qmd}
+      - {text: Rerun it, href: rerun.qmd}
+  page-footer: Code and text are under the MIT licence. Each figure names its data's own credit and licence.
+
+lang: en-GB
+jupyter: python3
+
+# Quarto's freeze and its daemon miss changed data and code. `quizstats site` has its own cache.
+execute:
+  freeze: false
+  daemon: false
+
+format:
+  html:
+    theme: [default, assets/theme.scss]
+    include-in-header: assets/head.html
+    include-after-body: assets/scripts.html
+    html-math-method: mathml
+    html-table-processing: none
+    highlight-style: a11y
+    code-fold: true
+    code-overflow: wrap
+    toc: true
+    toc-depth: 2
+    anchor-sections: false
+    grid:
+      body-width: 780px

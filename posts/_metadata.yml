@@ -1,0 +1,6 @@
+author:
+  name:
+    literal: The quizstats project
+citation:
+  type: webpage
+  container-title: quizstats

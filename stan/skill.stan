@@ -1,0 +1,119 @@
+// Latent skill from who won each question.
+//
+// A "side" is a player or a team. A "group" is the questions of one game that
+// are of one kind. The data choose between the published and the current model.
+// Sparse matrices come by rows: values, their columns, and where each row starts.
+functions {
+  // For each row, the sum of the elements of x that it lists.
+  vector row_sums(data array[] int column, data array[] int start,
+                  data vector ones, vector x) {
+    return csr_matrix_times_vector(size(start) - 1, rows(x), ones, column, start, x);
+  }
+}
+data {
+  int<lower=1> players;
+  int<lower=0> effects;                 // shifts that belong to no player, such as a host's
+  real<lower=0> effect_scale;           // their prior standard deviation
+
+  // Each side's strength is a weighted sum of skills and effects.
+  int<lower=1> sides;
+  int<lower=1> terms;
+  vector[terms] term_weight;
+  array[terms] int<lower=1, upper=players + effects> term_column;
+  array[sides + 1] int<lower=1> term_start;
+
+  // Questions won by one side, or by nobody.
+  int<lower=1> groups;
+  array[groups + 1] int<lower=1> group_start;
+  vector<lower=0>[groups] asked;
+  vector<lower=0>[sides] points;
+
+  // Questions won by a set of sides. The forking paths to a set pass through
+  // stages: a stage is the sides drawn so far, in whatever order.
+  int<lower=0> stages;
+  int<lower=0> depth;                   // the most winners in any set
+  vector<lower=0, upper=1>[stages] is_first;
+  int<lower=0> undrawn_size;            // the sides that each stage has left to draw from
+  array[undrawn_size] int<lower=1, upper=sides> undrawn;
+  array[stages + 1] int<lower=1> undrawn_start;
+  int<lower=0> sets;
+  int<lower=0> members_size;            // the sides in each set
+  array[members_size] int<lower=1, upper=sides> members;
+  array[sets + 1] int<lower=1> members_start;
+  array[members_size] int<lower=1, upper=stages> set_parents;   // the stages one draw before it
+  int<lower=0> parents_size;            // the same, for each stage
+  array[parents_size] int<lower=1, upper=stages> parents;
+  array[stages + 1] int<lower=1> parents_start;
+  vector<lower=0>[sets] hits;           // how often the set won
+  vector<lower=0>[sets] misses;         // published model: how often another pair did
+
+  // How many sides win a question.
+  int<lower=1> kinds;
+  vector<lower=0, upper=1>[kinds] shininess;
+  array[kinds] int<lower=0> kind_asked;
+  array[kinds] int<lower=0> kind_shared;
+  int<lower=0> further_chances;         // times that a third or later side could have joined
+  int<lower=0, upper=further_chances> further_joins;
+  int<lower=0, upper=1> shiny_rule;     // current model: shiny questions have their own rate
+  int<lower=0, upper=1> published;      // the article's terms for team games and for pairs
+  int<lower=0> team_asked;
+  int<lower=0, upper=team_asked> team_shared;
+}
+transformed data {
+  array[sides] int each_side = linspaced_int_array(sides, 1, sides);
+  vector[sides] side_ones = rep_vector(1, sides);
+  vector[undrawn_size] undrawn_ones = rep_vector(1, undrawn_size);
+  vector[members_size] member_ones = rep_vector(1, members_size);
+  vector[parents_size] parent_ones = rep_vector(1, parents_size);
+}
+parameters {
+  real alpha;                           // the average player's skill
+  real<lower=0> sigma;                  // the spread of skill
+  vector[players] eta;                  // each player's distance from average, in sigmas
+  vector[effects] effect;
+  ordered[2] kappa;                     // cut points: at most one winner, at most two
+  array[shiny_rule] real shiny_logit;   // log odds that a shiny question is shared
+  array[published] real delta;          // log odds that both teams win a question
+}
+model {
+  alpha ~ std_normal();
+  sigma ~ std_normal();
+  eta ~ std_normal();
+  effect ~ normal(0, effect_scale);
+  kappa ~ normal(0, 1.5);
+  shiny_logit ~ normal(0, 1.5);
+  delta ~ normal(-2, 0.5);
+
+  vector[sides] strength = csr_matrix_times_vector(
+    sides, players + effects, term_weight, term_column, term_start,
+    append_row(alpha + sigma * eta, effect));
+  vector[sides] weight = exp(strength);
+
+  // A group's Poisson rates add up to a constant, which leaves the log softmax.
+  // Nobody has strength 0, so weight 1.
+  target += dot_product(points, strength)
+            - dot_product(asked, log1p(row_sums(each_side, group_start, side_ones, weight)));
+
+  if (sets > 0) {
+    // A path's probability is its winners' weights over the weight left at each
+    // stage. All paths to a set share the first part; `reach` sums the second.
+    vector[stages] left = row_sums(undrawn, undrawn_start, undrawn_ones, weight);
+    vector[stages] reach = is_first ./ left;
+    for (draw in 2:depth) {
+      reach = (is_first + row_sums(parents, parents_start, parent_ones, reach)) ./ left;
+    }
+    vector[sets] chance = exp(row_sums(members, members_start, member_ones, strength))
+                          .* row_sums(set_parents, members_start, member_ones, reach);
+    target += dot_product(hits, log(chance));
+    if (published) {
+      // The article's three Bernoulli terms: the pair won, and each other pair did not.
+      target += dot_product(misses, log1m(chance));
+    }
+  }
+
+  real shared = inv_logit(-kappa[1]);
+  real shiny_shared = shiny_rule ? inv_logit(shiny_logit[1]) : shared;
+  kind_shared ~ binomial(kind_asked, shared + shininess * (shiny_shared - shared));
+  further_joins ~ binomial(further_chances, inv_logit(-kappa[2]) / shared);
+  team_shared ~ binomial_logit(team_asked, delta);
+}

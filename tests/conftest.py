@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from quizstats.core import sources
+from quizstats.core.errors import SourceError
+
+os.environ["QUIZSTATS_OFFLINE"] = "1"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skip with a reason, except in CI, where everything must be there."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def real_data(unavailable):
+    """The path of a pinned source."""
+
+    def locate(name):
+        try:
+            return sources.locate(name)
+        except SourceError:
+            unavailable(f"needs {name}: run `quizstats fetch`, or set QUIZSTATS_DATA")
+
+    return locate
+
+
+@pytest.fixture(scope="session")
+def quizstats():
+    """Run a command as a user would. Keyword arguments are environment variables."""
+
+    def run(*arguments, cwd=None, **variables):
+        command = [sys.executable, "-m", "quizstats", *map(str, arguments)]
+        environment = os.environ | {name: str(value) for name, value in variables.items()}
+        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+    return run
