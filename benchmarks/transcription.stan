@@ -48,7 +48,7 @@ transformed parameters {
   vector[2] omega = inv_logit(kappa);
   vector[3] phi = [omega[1], omega[2] - omega[1], 1 - omega[2]]';
   array[trios] vector[4] trio_theta;
-  array[trios] vector[4] trio_lambda;
+  matrix[trios, 4] trio_lambda;
   array[pairs] vector[3] pair_theta;
   array[fours] vector[5] four_theta;
   array[fours] vector[5] four_lambda;
@@ -56,7 +56,7 @@ transformed parameters {
   array[duels] vector[3] duel_lambda;
   for (g in 1:trios) {
     trio_theta[g] = softmax(append_row(beta[trio_players[g]], 0));
-    trio_lambda[g] = sum(trio_points[g]) * trio_theta[g];
+    trio_lambda[g] = sum(trio_points[g]) * trio_theta[g]';
   }
   for (q in 1:pairs) {
     pair_theta[q] = among_two(softmax(beta[pair_players[q]]));
@@ -74,11 +74,13 @@ model {
   target += normal_lpdf(alpha | 0, 1) + normal_lpdf(sigma | 0, 1) + normal_lpdf(eta | 0, 1);
   target += normal_lpdf(kappa | 0, 1.5) + normal_lpdf(delta | -2, 0.5);
   for (g in 1:trios) {
-    target += poisson_lpmf(trio_points[g] | trio_lambda[g]);
     target += multinomial_lpmf(trio_sizes[g] | phi);
   }
-  for (q in 1:pairs) {
-    target += bernoulli_lpmf(pair_won[q] | pair_theta[q]);
+  for (p in 1:4) {
+    target += poisson_lpmf(trio_points[:, p] | trio_lambda[:, p]);
+  }
+  for (p in 1:3) {
+    target += bernoulli_lpmf(pair_won[:, p] | pair_theta[:, p]);
   }
   for (g in 1:fours) {
     target += poisson_lpmf(four_points[g] | four_lambda[g]);

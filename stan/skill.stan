@@ -1,26 +1,23 @@
 // Latent skill from who won each question.
 //
-// A "side" is a player or a team. A "group" is the questions of one game that
-// are of one kind. The data choose between the published and the current model.
-// Sparse matrices come by rows: values, their columns, and where each row starts.
-functions {
-  // For each row, the sum of the elements of x that it lists.
-  vector row_sums(data array[] int column, data array[] int start,
-                  data vector ones, vector x) {
-    return csr_matrix_times_vector(size(start) - 1, rows(x), ones, column, start, x);
-  }
-}
+// A "side" is a player or a team. A "group" is the questions of one game.
+// The data choose between the published and the current model.
+// Lists of lists come as sparse matrices: all the items, and where each row starts.
+// Every sum is written out as a sparse product, since a function of our own
+// would cost the compiler's fast memory layout, and nearly half the speed.
 data {
   int<lower=1> players;
   int<lower=0> effects;                 // shifts that belong to no player, such as a host's
   real<lower=0> effect_scale;           // their prior standard deviation
 
-  // Each side's strength is a weighted sum of skills and effects.
+  // A side's strength is the sum of its players' skills and of its effects.
   int<lower=1> sides;
-  int<lower=1> terms;
-  vector[terms] term_weight;
-  array[terms] int<lower=1, upper=players + effects> term_column;
-  array[sides + 1] int<lower=1> term_start;
+  int<lower=1> seats_size;              // the players on each side
+  array[seats_size] int<lower=1, upper=players> seats;
+  array[sides + 1] int<lower=1> seats_start;
+  int<lower=0> shifts_size;             // the effects on each side
+  array[shifts_size] int<lower=1, upper=effects> shifts;
+  array[sides + 1] int<lower=1> shifts_start;
 
   // Questions won by one side, or by nobody.
   int<lower=1> groups;
@@ -61,6 +58,8 @@ data {
 }
 transformed data {
   array[sides] int each_side = linspaced_int_array(sides, 1, sides);
+  vector[seats_size] seat_ones = rep_vector(1, seats_size);
+  vector[shifts_size] shift_ones = rep_vector(1, shifts_size);
   vector[sides] side_ones = rep_vector(1, sides);
   vector[undrawn_size] undrawn_ones = rep_vector(1, undrawn_size);
   vector[members_size] member_ones = rep_vector(1, members_size);
@@ -84,26 +83,34 @@ model {
   shiny_logit ~ normal(0, 1.5);
   delta ~ normal(-2, 0.5);
 
+  vector[players] skill = alpha + sigma * eta;
   vector[sides] strength = csr_matrix_times_vector(
-    sides, players + effects, term_weight, term_column, term_start,
-    append_row(alpha + sigma * eta, effect));
+    sides, players, seat_ones, seats, seats_start, skill);
+  if (effects > 0) {
+    strength = strength + csr_matrix_times_vector(
+      sides, effects, shift_ones, shifts, shifts_start, effect);
+  }
   vector[sides] weight = exp(strength);
 
   // A group's Poisson rates add up to a constant, which leaves the log softmax.
   // Nobody has strength 0, so weight 1.
-  target += dot_product(points, strength)
-            - dot_product(asked, log1p(row_sums(each_side, group_start, side_ones, weight)));
+  vector[groups] total = csr_matrix_times_vector(
+    groups, sides, side_ones, each_side, group_start, weight);
+  target += dot_product(points, strength) - dot_product(asked, log1p(total));
 
   if (sets > 0) {
     // A path's probability is its winners' weights over the weight left at each
     // stage. All paths to a set share the first part; `reach` sums the second.
-    vector[stages] left = row_sums(undrawn, undrawn_start, undrawn_ones, weight);
+    vector[stages] left = csr_matrix_times_vector(
+      stages, sides, undrawn_ones, undrawn, undrawn_start, weight);
     vector[stages] reach = is_first ./ left;
     for (draw in 2:depth) {
-      reach = (is_first + row_sums(parents, parents_start, parent_ones, reach)) ./ left;
+      reach = (is_first + csr_matrix_times_vector(
+        stages, stages, parent_ones, parents, parents_start, reach)) ./ left;
     }
-    vector[sets] chance = exp(row_sums(members, members_start, member_ones, strength))
-                          .* row_sums(set_parents, members_start, member_ones, reach);
+    vector[sets] chance
+      = exp(csr_matrix_times_vector(sets, sides, member_ones, members, members_start, strength))
+      .* csr_matrix_times_vector(sets, stages, member_ones, set_parents, members_start, reach);
     target += dot_product(hits, log(chance));
     if (published) {
       // The article's three Bernoulli terms: the pair won, and each other pair did not.

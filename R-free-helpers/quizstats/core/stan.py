@@ -83,7 +83,7 @@ def fit(source: Path, data: Mapping[str, Any], effort: Effort) -> Fit:
         )
 
 
-def compiled(source: Path) -> "CmdStanModel":
+def compiled(source: Path, *, optimise: bool = True) -> "CmdStanModel":
     """The program, compiled once for each content and CmdStan installation."""
     installation = toolchain.cmdstan()
     import cmdstanpy
@@ -91,16 +91,17 @@ def compiled(source: Path) -> "CmdStanModel":
     # Failures reach the user as our own errors, and the rest is chatter.
     logging.getLogger("cmdstanpy").disabled = True
     code = source.read_bytes()
+    options = {"O1": True} if optimise else {}
 
     def build(folder: Path) -> None:
         (folder / "model.stan").write_bytes(code)
         try:
             with step(f"Compiling {source.name} (once)"):
-                cmdstanpy.compile_stan_file(folder / "model.stan", stanc_options={"O1": True})
+                cmdstanpy.compile_stan_file(folder / "model.stan", stanc_options=options)
         except (ValueError, RuntimeError) as error:
             raise ToolError(f"CmdStan could not compile {source.name}: {error}") from error
 
-    key = cache.digest(code, installation, str(cmdstanpy.cmdstan_version()))
+    key = cache.digest(code, repr(options), installation, str(cmdstanpy.cmdstan_version()))
     return cmdstanpy.CmdStanModel(exe_file=cache.entry("models", key, build) / "model")
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import fill
 
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -64,7 +65,20 @@ def _drawn(plot: ggplot, width: float) -> Iterator[Figure]:
         if engine := figure.get_layout_engine():
             engine.execute(figure)  # Once, not again for each file.
         figure.set_layout_engine(None)
+        for axes in figure.axes:
+            _widen_for_labels(axes)
         yield figure
+
+
+def _widen_for_labels(axes: Axes) -> None:
+    """Extend the horizontal axis until text that runs to the right of a point is inside it."""
+    left, right = axes.get_xlim()
+    width = axes.bbox.width
+    for label in axes.texts:
+        if label.get_horizontalalignment() == "left":
+            room = max(width - label.get_window_extent().width - 2, width / 3)
+            right = max(right, left + (label.get_position()[0] - left) * width / room)
+    axes.set_xlim(left, right)
 
 
 def _add_caption(figure: Figure, caption: Caption) -> Bbox:

@@ -77,7 +77,8 @@ def _line_up(
         close = suggestions(name, players)
         hint = f" Did you mean {' or '.join(close)}?" if close else ""
         raise InputError(
-            f"Nobody named {name.strip()!r} has played.{hint} To play a newcomer, name them with --new too."
+            f"Nobody named {name.strip()!r} has played.{hint} "
+            "To play a newcomer, name them with --new too."
         )
 
     sides = [

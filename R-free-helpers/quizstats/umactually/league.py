@@ -83,6 +83,7 @@ class League:
     people: tuple[str, ...]
     edition: Edition
     notes: tuple[str, ...] = ()
+    is_official: bool = False  # built on umactually.info's data, so comparable with the article
 
     @property
     def seasons(self) -> list[int]:
@@ -94,6 +95,12 @@ class League:
             if game.code == code:
                 return game
         raise InputError(f"There is no episode {code}.")
+
+    def before(self, season: int) -> "League":
+        """The league as it stood before a season, with nobody from its future."""
+        games = tuple(game for game in self.games if game.season < season)
+        people = tuple(sorted({player for game in games for player in game.players}))
+        return replace(self, games=games, people=people)
 
     def in_seasons(self, seasons: str) -> "League":
         """Only some seasons, written like `1-8` or `1,3,9-11`."""

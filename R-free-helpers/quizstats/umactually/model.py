@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -19,7 +19,6 @@ type Model = Literal["current", "published"]
 type Array = NDArray[np.floating[Any]]
 
 EFFORT = stan.Effort(warmup=300, draws=2000)
-SHINY = "shiny"
 
 
 @dataclass(frozen=True)
@@ -66,14 +65,16 @@ def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
     return posterior(plan, result.draws, result.diagnostics)
 
 
-def design(league: League, model: Model, effects: Effects | None = None) -> Design:
-    """Prepare a fit. `effects` replaces the model's own, to try out others."""
+def design(league: League, model: Model, trial: Effects | None = None) -> Design:
+    """Prepare a fit. `trial` adds effects to the model's own, to try them out."""
     if model not in ("current", "published"):
         raise InputError(f"There is no model {model!r}: choose current or published.")
     games = [game for game in league.games if game.winners]
     published = model == "published"
     shiny_share = 0.0 if published else _shiny_share(games)
-    groups, notes = _article_groups(games) if published else (_groups(games, shiny_share), [])
+    groups, notes = (
+        _article_groups(games) if published else ([_group(g, shiny_share) for g in games], [])
+    )
     if not groups:
         raise InputError(
             " ".join([f"No game has questions that the {model} model can use.", *notes])
@@ -83,14 +84,13 @@ def design(league: League, model: Model, effects: Effects | None = None) -> Desi
     # The article ranks everyone whom the file names, even with no game.
     players = league.people if published else tuple(sorted({p for g in games for p in g.players}))
 
-    def levels(group: Group, side: int) -> dict[str, float]:
-        weights = {
-            host_effect(group.game.host): group.game.host != hosts[0],
-            SHINY: group.shininess,
-        }
-        return {} if published else {name: float(w) for name, w in weights.items() if w}
+    def level(game: Game, side: int) -> list[str]:
+        return [] if published or game.host == hosts[0] else [host_effect(game.host)]
 
-    data, names = stan_input.build(groups, players, effects or levels, published=published)
+    def all_effects(game: Game, side: int) -> list[str]:
+        return [*level(game, side), *(trial(game, side) if trial else ())]
+
+    data, names = stan_input.build(groups, players, all_effects, published=published)
     newest_host = league.games[-1].host
     return Design(model, data, players, tuple(names), hosts, newest_host, shiny_share, tuple(notes))
 
@@ -114,6 +114,15 @@ def posterior(plan: Design, draws: stan.Draws, diagnostics: stan.Diagnostics) ->
     )
 
 
+def thinned(full: Posterior, draws: int) -> Posterior:
+    """About `draws` evenly spaced draws, for work that is repeated for every game."""
+    kept = slice(None, None, max(1, len(full.average) // draws))
+    arrays: dict[str, Any] = {
+        name: value[kept] for name, value in vars(full).items() if isinstance(value, np.ndarray)
+    }
+    return replace(full, effects={name: e[kept] for name, e in full.effects.items()}, **arrays)
+
+
 def host_effect(host: str) -> str:
     return f"host {host}"
 
@@ -130,14 +139,8 @@ def _shiny_share(games: Sequence[Game]) -> float:
     return sum(labels) / len(labels) if labels else 0.0
 
 
-def _groups(games: Sequence[Game], shiny_share: float) -> list[Group]:
-    groups = []
-    for game in games:
-        kinds: dict[float, Counter[frozenset[int]]] = {}
-        for kind, won in zip(shininess(game, shiny_share), game.winners, strict=True):
-            kinds.setdefault(kind, Counter())[won] += 1
-        groups += [Group(game, kind, kinds[kind]) for kind in sorted(kinds)]
-    return groups
+def _group(game: Game, shiny_share: float) -> Group:
+    return Group(game, list(zip(shininess(game, shiny_share), game.winners, strict=True)))
 
 
 def _article_groups(games: Sequence[Game]) -> tuple[list[Group], list[str]]:
@@ -145,16 +148,16 @@ def _article_groups(games: Sequence[Game]) -> tuple[list[Group], list[str]]:
     groups, skipped = [], []
     for game in games:
         shape = [len(side) for side in game.sides]
-        outcomes = Counter(game.winners)
+        winners = list(game.winners)
         if shape == [1, 1, 1, 1]:
-            outcomes = Counter(won for won in game.winners if len(won) < 2)
+            winners = [won for won in winners if len(won) < 2]
             skipped += [
                 f"{game.code} question {q}" for q, won in enumerate(game.winners, 1) if len(won) > 1
             ]
         elif shape not in ([1, 1, 1], [2, 2]):
             skipped.append(game.code)
             continue
-        groups.append(Group(game, 0.0, outcomes))
+        groups.append(Group(game, [(0.0, won) for won in winners]))
     note = f"The published model has no case for, and skips, {listed(skipped)}."
     return groups, [note] if skipped else []
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
+from string import ascii_uppercase
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from quizstats.umactually.model import SHINY, Array, Posterior, host_effect
+from quizstats.umactually.model import Array, Posterior, host_effect
 from quizstats.umactually.stan_input import EFFECT_SCALE
 
 
@@ -15,8 +17,7 @@ from quizstats.umactually.stan_input import EFFECT_SCALE
 class Odds:
     """Everything that decides a game's questions, for each draw."""
 
-    strength: Array  # draws by sides
-    nobody: Array  # draws by questions: the strength of "nobody"
+    strength: Array  # draws by sides, against a strength of 0 for "nobody"
     shared: Array  # draws by questions: the chance of several winners
     further: Array  # draws
 
@@ -45,14 +46,12 @@ def odds(
     level = posterior.effects.get(host_effect(host), np.zeros(draws))
     if posterior.design.model == "current" and host not in posterior.design.hosts:
         level = rng.normal(0, EFFECT_SCALE, draws)
-    shiny_level = posterior.effects.get(SHINY, np.zeros(draws))
     shiny = np.asarray(shininess)
     shared = posterior.shared[:, None] * (1 - shiny) + posterior.shiny_shared[:, None] * shiny
     if posterior.two_teams_shared is not None and len(sides) == 2:
         shared = np.broadcast_to(posterior.two_teams_shared[:, None], shared.shape)
     strength = np.column_stack([np.sum([skill(p) for p in side], axis=0) for side in sides])
-    nobody = -(level[:, None] + shiny_level[:, None] * shiny)
-    return Odds(strength.astype(float), nobody, shared, posterior.further)
+    return Odds(strength.astype(float) + level[:, None], shared, posterior.further)
 
 
 def simulate(game: Odds, rng: np.random.Generator) -> NDArray[np.bool_]:
@@ -62,7 +61,7 @@ def simulate(game: Odds, rng: np.random.Generator) -> NDArray[np.bool_]:
     # Each side's time to buzz is exponential, so the order of times is a series of
     # softmax draws without replacement.
     time = rng.standard_exponential((sides, draws, questions)) * np.exp(-game.strength.T)[..., None]
-    give_up = rng.standard_exponential((draws, questions)) * np.exp(-game.nobody)
+    give_up = rng.standard_exponential((draws, questions))
     chance = rng.random((draws, questions))
     count = np.sum([chance < _at_least(game, size) for size in range(2, sides + 1)], axis=0)
     count += (count > 0) | (time.min(axis=0) < give_up)
@@ -72,7 +71,7 @@ def simulate(game: Odds, rng: np.random.Generator) -> NDArray[np.bool_]:
 def probability(game: Odds, question: int, winners: frozenset[int]) -> Array:
     """For each draw, the chance that exactly these sides win a question, counted from 0."""
     if len(winners) < 2:
-        chances = softmax(np.column_stack([game.strength, game.nobody[:, question]]))
+        chances = softmax(np.column_stack([game.strength, np.zeros(len(game.strength))]))
         return (1 - game.shared[:, question]) * chances[:, min(winners, default=-1)]
     size = _at_least(game, len(winners))[:, question]
     if len(winners) < game.strength.shape[1]:
@@ -90,6 +89,17 @@ def drawn_first(strength: Array, winners: frozenset[int]) -> Array:
             paths = [reach[drawn - {s}] * weight[:, s] / (weight[:, s] + rest) for s in drawn]
             reach[drawn] = np.sum(paths, axis=0)
     return reach[winners]
+
+
+def pair_paths(skills: Sequence[float]) -> pl.DataFrame:
+    """Every order in which two of players A, B, C... could be drawn, with its chance."""
+    chances = dict(zip(ascii_uppercase, softmax(skills), strict=False))
+    rows = [
+        (first, second, chances[first], chances[second] / (1 - chances[first]))
+        for first, second in permutations(chances, 2)
+    ]
+    paths = pl.DataFrame(rows, ["first", "second", "first_chance", "second_chance"], orient="row")
+    return paths.with_columns(chance=pl.col("first_chance") * pl.col("second_chance"))
 
 
 def _at_least(game: Odds, winners: int) -> Array:

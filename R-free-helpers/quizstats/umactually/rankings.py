@@ -13,12 +13,10 @@ from quizstats.umactually.records import wins
 
 def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:
     """Players by their mean rank over the draws, with median skill, intervals and record."""
-    order = np.argsort(-posterior.skill, axis=1)
-    places = np.broadcast_to(np.arange(1, order.shape[1] + 1), order.shape)
     table = pl.DataFrame(
         {
             "player": posterior.players,
-            "mean_rank": np.bincount(order.ravel(), places.ravel()) / len(order),
+            "mean_rank": mean_ranks(posterior, posterior.players),
             **intervals(posterior.skill, "skill"),
             "probability_best": win_shares(posterior.skill).mean(axis=0),
         }
@@ -31,9 +29,16 @@ def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:
     )
 
 
+def mean_ranks(posterior: Posterior, players: Sequence[str]) -> Array:
+    """Each player's rank among these players, averaged over the draws."""
+    order = np.argsort(-_skills(posterior, players), axis=1)
+    places = np.broadcast_to(np.arange(1, len(players) + 1), order.shape)
+    return np.bincount(order.ravel(), places.ravel()) / len(order)
+
+
 def chance_better(posterior: Posterior, players: Sequence[str]) -> Array:
     """A matrix: the chance that the row's player has more skill than the column's."""
-    skill = posterior.skill.T[[posterior.players.index(player) for player in players]]
+    skill = np.ascontiguousarray(_skills(posterior, players).T)
     return np.array([(row > skill).mean(axis=1) for row in skill])
 
 
@@ -47,3 +52,8 @@ def head_to_head(posterior: Posterior, players: Sequence[str]) -> pl.DataFrame:
         if row != column
     ]
     return pl.DataFrame(rows, schema=["player", "other", "chance_better"], orient="row")
+
+
+def _skills(posterior: Posterior, players: Sequence[str]) -> Array:
+    column = {player: index for index, player in enumerate(posterior.players)}
+    return posterior.skill[:, [column[player] for player in players]]

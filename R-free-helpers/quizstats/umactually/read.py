@@ -59,7 +59,8 @@ def read_league(
         founders = (player for game in files[0].games for player in game.players)
         notes += [f"{a} and {b} are counted as two people." for a, b in near_misses(founders)]
     ordered = tuple(_with_hosts(sorted(games.values(), key=lambda g: (g.season, g.episode))))
-    league = League(ordered, roster.people, _edition(ordered[-1], paths, files), tuple(notes))
+    edition = _edition(ordered[-1], paths, files)
+    league = League(ordered, roster.people, edition, tuple(notes), files[0].is_official)
     return league.in_seasons(seasons) if seasons else league
 
 

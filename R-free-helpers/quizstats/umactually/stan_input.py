@@ -1,8 +1,9 @@
 """Games as the counts and sparse matrices that `stan/skill.stan` takes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, combinations
 from typing import Any
 
@@ -13,15 +14,18 @@ EFFECT_SCALE = 1.5
 
 @dataclass(frozen=True)
 class Group:
-    """The questions of one game that are of one kind, counted by who won them."""
+    """The questions of one game that a model uses: how shiny each is, and who won it."""
 
     game: Game
-    shininess: float
-    outcomes: Counter[frozenset[int]]
+    questions: list[tuple[float, frozenset[int]]]
+
+    @cached_property
+    def outcomes(self) -> Counter[frozenset[int]]:
+        return Counter(won for _, won in self.questions)
 
 
-# The effects on one side of a group, by name, with their weights.
-type Effects = Callable[[Group, int], Mapping[str, float]]
+# The names of the effects on one side of a game.
+type Effects = Callable[[Game, int], Sequence[str]]
 
 
 def build(
@@ -29,15 +33,10 @@ def build(
 ) -> tuple[dict[str, Any], list[str]]:
     """Stan's data, and the names of the effects in the order that Stan has them."""
     seats = [(group, side) for group in groups for side in range(len(group.game.sides))]
-    shifts = [effects(group, side) for group, side in seats]
+    shifts = [effects(group.game, side) for group, side in seats]
     effect_names = sorted({name for shift in shifts for name in shift})
     player_column = {name: index for index, name in enumerate(players, 1)}
-    effect_column = {name: index for index, name in enumerate(effect_names, len(players) + 1)}
-    terms = [
-        {player_column[player]: 1.0 for player in group.game.sides[side]}
-        | {effect_column[name]: weight for name, weight in shift.items()}
-        for (group, side), shift in zip(seats, shifts, strict=True)
-    ]
+    effect_column = {name: index for index, name in enumerate(effect_names, 1)}
     group_start = list(accumulate((len(group.game.sides) for group in groups), initial=1))
     data = {
         "published": int(published),
@@ -45,10 +44,8 @@ def build(
         "effects": len(effect_names),
         "effect_scale": EFFECT_SCALE,
         "sides": len(seats),
-        "terms": sum(map(len, terms)),
-        "term_weight": [weight for term in terms for weight in term.values()],
-        "term_column": [column for term in terms for column in term],
-        "term_start": list(accumulate(map(len, terms), initial=1)),
+        **_sparse("seats", ([player_column[p] for p in g.game.sides[side]] for g, side in seats)),
+        **_sparse("shifts", ([effect_column[name] for name in shift] for shift in shifts)),
         "groups": len(groups),
         "group_start": group_start,
         "asked": [_count(group, range(2)) for group in groups],
@@ -106,18 +103,18 @@ def _shared_outcomes(group: Group, published: bool) -> Iterator[tuple[Sequence[i
 
 def _sharing(groups: Sequence[Group], published: bool) -> dict[str, Any]:
     """Counts of how many sides won each question."""
-    asked: dict[float, int] = dict.fromkeys(sorted({group.shininess for group in groups}), 0)
+    asked = dict.fromkeys(sorted({kind for group in groups for kind, _ in group.questions}), 0)
     shared = asked.copy()
     team_asked = team_shared = further_chances = further_joins = 0
     for group in groups:
         sides = len(group.game.sides)
-        several = _count(group, range(2, sides + 1))
         if published and group.game.has_teams:
             team_asked += group.outcomes.total()
-            team_shared += several
+            team_shared += _count(group, range(2, sides + 1))
         elif not published or sides == 3:
-            asked[group.shininess] += group.outcomes.total()
-            shared[group.shininess] += several
+            for kind, won in group.questions:
+                asked[kind] += 1
+                shared[kind] += len(won) > 1
             for size in range(2, sides):
                 further_chances += _count(group, range(size, sides + 1))
                 further_joins += _count(group, range(size + 1, sides + 1))
