@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 import polars as pl
@@ -27,6 +28,20 @@ def unify(names: pl.Series) -> pl.Series:
         if (kept := first.setdefault(name_key(name), " ".join(name.split()))) != name
     }
     return names.replace(respelt) if respelt else names
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with (2), (3) and so on after any that came before."""
+    uses: Counter[str] = Counter()
+    result = []
+    for name in names:
+        label = name
+        while uses[label]:
+            uses[name] += 1
+            label = f"{name} ({uses[name]})"
+        uses[label] = 1
+        result.append(label)
+    return result
 
 
 def near_misses(names: Iterable[str]) -> list[tuple[str, str]]:

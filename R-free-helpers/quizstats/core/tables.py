@@ -40,11 +40,19 @@ class Table:
         return InputError(f"{self.name}, row {row}: {problem}")
 
 
-def read_grid(path: PathLike, *, limit_mb: int, worksheet: str | None = None) -> Table:
+def read_grid(
+    path: PathLike, *, limit_mb: int, max_cells: int, worksheet: str | None = None
+) -> Table:
     """Every cell of a file, header or not, in columns `0`, `1`, ... Empty rows are dropped."""
     name, sheet, sha256 = _open(Path(path), limit_mb, worksheet)
     with _parsing(name):
-        return Table(name, _tidy(sheet).collect(), sha256)
+        cells = _tidy(sheet).collect()
+    if (
+        sum(cells.drop("row").count().row(0)) > max_cells
+        or cells.height * cells.width > 4 * max_cells
+    ):
+        raise InputError(f"{name} is past the limit of {max_cells:,} cells.")
+    return Table(name, cells, sha256)
 
 
 def read_table(
@@ -108,10 +116,10 @@ def _parsing(name: str) -> Iterator[None]:
     try:
         yield
     except (pl.exceptions.PolarsError, csv.Error) as error:
-        cause = str(error).splitlines()[0][:120]
+        # The parser's own message quotes cells, which may hold a question still in play.
         raise InputError(
             f"{name} is not a table that can be read. "
-            f"Look for an unclosed quotation mark or a row with extra cells ({cause})."
+            "Look for an unclosed quotation mark or a row with extra cells."
         ) from error
 
 

@@ -1,0 +1,116 @@
+"""A quiz's standings, as frames."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from quizstats.core.errors import InputError
+from quizstats.core.names import distinct
+from quizstats.core.wording import listed
+from quizstats.pubquiz import scoring
+from quizstats.pubquiz.quiz import Array, Quiz
+from quizstats.pubquiz.scoring import SYSTEMS, System, SystemName
+
+
+def standings(
+    quiz: Quiz, system: SystemName = "rank", min_rounds: int | None = None
+) -> pl.DataFrame:
+    """Columns `rank, player, mean_rank, rounds`, the system's own score, and each round's rank.
+
+    Anyone with fewer than `min_rounds` rounds (by default, half) is listed with no `rank`.
+    """
+    if system not in SYSTEMS:
+        raise InputError(f"There is no system {system!r}. The systems are {listed(SYSTEMS)}.")
+    chosen = SYSTEMS[system]
+    places, score = _placed(quiz, chosen, min_rounds)
+    table = pl.DataFrame(
+        {
+            "rank": places,
+            "player": quiz.players,
+            "mean_rank": _series(scoring.mean_rank(quiz.order, quiz.maximum)),
+            "rounds": (~np.isnan(quiz.scores)).sum(axis=1),
+            chosen.column: score,
+        }
+    )
+    by_round = _by_round(table.columns, quiz, scoring.ranks(quiz.order)).cast(pl.Int64)
+    descending = [False, not chosen.lowest_wins, False]
+    return table.hstack(by_round).sort(
+        "rank", chosen.column, "player", descending=descending, nulls_last=True
+    )
+
+
+def compare_systems(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
+    """The standings by mean rank, beside each other system's place and score."""
+    table = standings(quiz, min_rounds=min_rounds).select("rank", "player", "mean_rank", "rounds")
+    others = {"player": pl.Series(quiz.players)}
+    for system in list(SYSTEMS.values())[1:]:
+        others[f"{system.column}_rank"], others[system.column] = _placed(quiz, system, min_rounds)
+    return table.join(pl.DataFrame(others), on="player", maintain_order="left")
+
+
+def score_sheet(quiz: Quiz) -> pl.DataFrame:
+    """The scores as they were read: a row for each player and a column for each round."""
+    return pl.DataFrame({"player": quiz.players}).hstack(_by_round(["player"], quiz, quiz.scores))
+
+
+def round_by_round(quiz: Quiz, players: Sequence[str]) -> pl.DataFrame:
+    """These players' `score`, `proportion`, `rank` and `running_mean_rank` in each round."""
+    ranks = scoring.ranks(quiz.order)
+    played = np.cumsum(~np.isnan(ranks), axis=1)
+    measures = {
+        "score": quiz.scores,
+        "proportion": scoring.proportions(*_points(quiz, SYSTEMS["percentage"])),
+        "rank": ranks,
+        "running_mean_rank": np.nancumsum(ranks, axis=1) / np.where(played > 0, played, np.nan),
+    }
+    rows = [quiz.players.index(player) for player in players]
+    return pl.DataFrame(
+        {
+            "player": [player for player in players for _ in quiz.rounds],
+            "round_number": [number + 1 for _ in players for number in range(len(quiz.rounds))],
+            "round": list(quiz.rounds) * len(players),
+            **{name: _series(values[rows].ravel()) for name, values in measures.items()},
+        }
+    )
+
+
+def path_to_victory(quiz: Quiz, min_rounds: int | None = None, top: int = 10) -> pl.DataFrame:
+    """The leaders' mean rank after each round."""
+    leaders = standings(quiz, min_rounds=min_rounds)["player"].head(top).to_list()
+    path = round_by_round(quiz, leaders).drop("score", "proportion", "rank")
+    return path.drop_nulls("running_mean_rank")
+
+
+def verdict(table: pl.DataFrame) -> str:
+    """Who won some standings, in a sentence."""
+    winners = table.filter(rank=1)["player"]
+    if winners.is_empty():
+        return "Nobody played enough rounds for a place."
+    return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
+
+
+def _points(quiz: Quiz, system: System) -> tuple[Array, Array]:
+    points = quiz.order if system.lowest_wins else quiz.points
+    return points, np.where(quiz.lower_wins, np.nan, quiz.maximum)
+
+
+def _placed(quiz: Quiz, system: System, min_rounds: int | None) -> tuple[pl.Series, pl.Series]:
+    if min_rounds is not None and min_rounds < 1:
+        raise InputError("--min-rounds must be at least 1.")
+    points, maximum = _points(quiz, system)
+    places = system.places(points, maximum, min_rounds or scoring.half_of(len(quiz.rounds)))
+    return _series(places).cast(pl.Int64), _series(system.score(points, maximum))
+
+
+def _by_round(taken: list[str], quiz: Quiz, values: Array) -> pl.DataFrame:
+    # Polars would read a name such as * or ^a$ as a pattern.
+    plain = [
+        f"{name} " if name == "*" or name[0] + name[-1] == "^$" else name for name in quiz.rounds
+    ]
+    names = distinct([*taken, *plain])[len(taken) :]
+    return pl.DataFrame(dict(zip(names, map(_series, values.T), strict=True)))
+
+
+def _series(values: Array) -> pl.Series:
+    return pl.Series(values, nan_to_null=True)
