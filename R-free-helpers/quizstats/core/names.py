@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
@@ -18,16 +18,18 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold().split())
 
 
-def unify(names: pl.Series) -> pl.Series:
-    """Give every occurrence of a name its first spelling."""
+def unify(names: pl.Series, tidy: Callable[[pl.Series], pl.Series] = pl.Series.clone) -> pl.Series:
+    """The names as categories, each in its first spelling. `tidy` respells them beforehand."""
+    names = names.cast(pl.Categorical)
+    spellings = names.unique(maintain_order=True).drop_nulls()
     first: dict[str, str] = {}
-    spellings = names.drop_nulls().unique(maintain_order=True)
-    respelt = {
-        name: kept
-        for name in spellings
-        if (kept := first.setdefault(name_key(name), " ".join(name.split()))) != name
-    }
-    return names.replace(respelt) if respelt else names
+    kept = [
+        first.setdefault(name_key(name), " ".join(name.split()))
+        for name in tidy(spellings.cast(pl.String))
+    ]
+    if kept == spellings.to_list():
+        return names
+    return names.replace_strict(spellings, pl.Series(kept, dtype=pl.Categorical), default=None)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

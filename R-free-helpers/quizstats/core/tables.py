@@ -34,6 +34,7 @@ class Table:
     name: str
     cells: pl.DataFrame
     sha256: str
+    header_row: int = 1
 
     def error(self, row: int, problem: str) -> InputError:
         """An error that names the file and the row."""
@@ -80,7 +81,7 @@ def read_table(
         # Files pasted together repeat their header.
         repeats = (pl.col(column).eq_missing(header[places[column]]) for column in required)
         cells = body.filter(~pl.all_horizontal(repeats)).collect()
-    table = Table(name, cells.drop(unheaded), sha256)
+    table = Table(name, cells.drop(unheaded), sha256, header["row"])
     if unheaded and (spilt := cells.filter(pl.coalesce(unheaded).is_not_null())).height:
         raise table.error(
             spilt["row"][0],

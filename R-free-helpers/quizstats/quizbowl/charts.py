@@ -1,0 +1,45 @@
+"""Charts of quizbowl results. Each takes a frame from this package and returns a ggplot."""
+
+from collections.abc import Sequence
+
+import plotnine as p9
+import polars as pl
+
+from quizstats.core.files import PathLike
+from quizstats.exhibits import charts, images
+from quizstats.exhibits.citation import source_line
+from quizstats.exhibits.theme import BLUE
+from quizstats.quizbowl.curves import buzz_curves, leading_names
+from quizstats.quizbowl.tournament import Tournament
+
+
+def curves(frame: pl.DataFrame) -> p9.ggplot:
+    """The result of `buzz_curves`. A single curve has its area shaded."""
+    axes = ("Share of the question read", "Share of tossups answered")
+    plot = charts.lines(
+        frame, "read", "answered", "name", axes=axes, number=(".0%", ".0%"), steps=True
+    )
+    if frame["name"].n_unique() > 1:
+        return plot
+    steps = frame.with_columns(until=pl.col("read").shift(-1)).drop_nulls()
+    outline = steps.select(pl.concat_list("read", "until"), "answered").explode("read")
+    area = p9.aes("read", ymax="answered")
+    return plot + p9.geom_ribbon(area, outline, ymin=0, fill=BLUE, alpha=0.2, inherit_aes=False)
+
+
+def leaders(table: pl.DataFrame, top: int = 10) -> p9.ggplot:
+    """The first places of `bpa(..., intervals=True)`."""
+    who = [column for column in ("player", "team") if column in table]
+    frame = table.drop_nulls("rank").head(top).select("rank", *who, "bpa", "lower_95", "upper_95")
+    frame = frame.with_columns(name=pl.Series(leading_names(frame, top)))
+    return charts.ranges(frame, "name", "bpa", axis="BPA", text=("bpa", ".1f"))
+
+
+def save_curves(tournament: Tournament, names: Sequence[str], path: PathLike) -> None:
+    """Write the curves of some players or teams as SVG or PNG."""
+    caption = images.Caption(
+        "How early the tossups were answered",
+        "The area under each curve is its BPA.",
+        source_line(tournament.edition),
+    )
+    images.save(curves(buzz_curves(tournament, names)), caption, path)

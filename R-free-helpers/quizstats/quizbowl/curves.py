@@ -1,0 +1,70 @@
+"""Buzz curves: the share of tossups answered, against the share of the question read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from quizstats.core.errors import InputError
+from quizstats.core.names import name_key, suggestions
+from quizstats.quizbowl import ledger
+from quizstats.quizbowl.tournament import IS_CORRECT, Tournament
+
+STEPS = 100
+MAX_CURVES = 12
+
+
+def buzz_curves(tournament: Tournament, names: Sequence[str]) -> pl.DataFrame:
+    """Columns `name, read, answered`, for teams and players. `Ada (North)` picks one Ada.
+
+    Each 1% step has the true curve's average height, so the area under the steps is exact BPA.
+    """
+    if not 1 <= len(names) <= MAX_CURVES:
+        raise InputError(f"A chart takes 1 to {MAX_CURVES} curves.")
+    book = ledger.exact(tournament)
+    known = _competitors(tournament)
+    curves = []
+    for label, who in dict(_find(known, name) for name in names).items():
+        heard = book.heard_by(list(who)).filter(**who).collect()["tossups_heard"].sum()
+        if not heard:
+            raise InputError(f"{label} has no game with positions.")
+        positions = book.buzzes.filter(IS_CORRECT, **who).collect()["position"].sort().to_numpy()
+        steps = np.arange(STEPS + 1)
+        answered = np.clip(steps[:, None] + 1 - STEPS * positions, 0, 1).sum(axis=1) / heard
+        curves.append(pl.DataFrame({"name": label, "read": steps / STEPS, "answered": answered}))
+    return pl.concat(curves)
+
+
+def full_name(player: str, team: str) -> str:
+    """A player, told from any namesake."""
+    return f"{player} ({team})"
+
+
+def leading_names(table: pl.DataFrame, count: int) -> list[str]:
+    """The first names in a BPA table, as `buzz_curves` takes them."""
+    who = [column for column in ("player", "team") if column in table]
+    rows = table.drop_nulls("bpa")[who].unique(maintain_order=True).head(count).iter_rows()
+    return [full_name(*row) if len(row) > 1 else row[0] for row in rows]
+
+
+type _Known = dict[str, list[tuple[str, dict[str, str]]]]
+
+
+def _competitors(tournament: Tournament) -> _Known:
+    known: _Known = {}
+    for team, player in tournament.roster.sort("team", "player").iter_rows():
+        for name in (player, full_name(player, team)):
+            entry = full_name(player, team), {"team": team, "player": player}
+            known.setdefault(name_key(name), []).append(entry)
+    # Someone who plays alone under their own name is that team.
+    return known | {name_key(t): [(t, {"team": t})] for t in tournament.sides["team"].unique()}
+
+
+def _find(known: _Known, name: str) -> tuple[str, dict[str, str]]:
+    found = known.get(name_key(name), [])
+    if len(found) == 1:
+        return found[0]
+    labels = [label for entries in known.values() for label, _ in entries]
+    close = [label for label, _ in found] or suggestions(name, labels)
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    raise InputError(f"{name!r} does not name one player or team.{hint}")

@@ -1,0 +1,112 @@
+"""The cells of a flat table of buzzes, checked and typed."""
+
+from pathlib import Path
+
+import polars as pl
+
+from quizstats.core.errors import InputError
+from quizstats.core.names import unify
+from quizstats.core.tables import Table, read_table, to_number
+
+LIMIT_MB = 500
+
+_LABELS = ("tournament", "room", "round", "packet", "tossup", "category", "team", "player")
+_NUMBERS = ("buzz_location_pct", "buzz_location", "words")
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "?")
+
+
+def read_cells(path: Path, worksheet: str | None) -> Table:
+    """Whichever labels the file has, with `value` and `position`."""
+    required = ("team", "player", "buzz_value")
+    optional = [column for column in (*_LABELS, *_NUMBERS) if column not in required]
+    table = read_table(
+        path, required=required, optional=optional, limit_mb=LIMIT_MB, worksheet=worksheet
+    )
+    # An empty column is a missing one, except that positions may all be missing.
+    labels = [c for c in _LABELS if c in table.cells and (c in required or table.cells[c].count())]
+    if table.cells.is_empty():
+        raise InputError(f"{table.name} has no buzzes.")
+    if not {"round", "packet"} & set(labels):
+        raise table.error(table.header_row, "there is no column round, or packet.")
+    dead = pl.all_horizontal(pl.col("team", "player", "buzz_value").is_null())
+    for column in (
+        "team",
+        "player",
+        "buzz_value",
+        "room",
+        "round" if "round" in labels else "packet",
+    ):
+        if column in table.cells and (column in required or column in labels):
+            _refuse(
+                table,
+                table.cells.select(pl.col(column).is_null() & ~dead).to_series(),
+                f"{column} is empty.",
+            )
+    cells = pl.DataFrame(
+        {
+            "row": table.cells["row"],
+            **{column: _label(table.cells[column]) for column in labels},
+            "value": _numbers(table, "buzz_value"),
+            "position": _positions(table),
+        }
+    )
+    _refuse(table, cells["value"].is_null() & cells["team"].is_not_null(), "buzz_value is missing.")
+    # Some tables give a row to a tossup on which nobody buzzed.
+    return Table(
+        table.name,
+        cells.filter(pl.col("team").is_not_null()) if cells["team"].has_nulls() else cells,
+        table.sha256,
+    )
+
+
+def _label(texts: pl.Series) -> pl.Series:
+    if texts.name in ("round", "room", "tossup", "packet"):
+        # 3, 03 and 3.0 are one round.
+        return unify(texts, lambda names: names.str.replace(r"^0*(\d+)(?:[.,]0+)?$", "$1"))
+    return unify(texts)
+
+
+def _numbers(table: Table, column: str) -> pl.Series:
+    """A column as numbers, each distinct text parsed once. `45%` is 0.45."""
+    texts = table.cells[column]
+    text = pl.col(column).cast(pl.String)
+    number = to_number(text.str.strip_chars_end("% \u00a0\u202f"))
+    parsed = (
+        texts.unique()
+        .drop_nulls()
+        .to_frame()
+        .with_columns(
+            number=pl.when(text.str.ends_with("%")).then(number / 100).otherwise(number),
+            missing=text.str.to_lowercase().is_in(_MISSING),
+        )
+    )
+    if len(bad := parsed.filter(pl.col("number").is_null(), ~pl.col("missing"))[column]):
+        _refuse(table, texts.is_in(bad.implode()), f"{column} is not a number.")
+    return texts.replace_strict(
+        parsed[column], parsed["number"], default=None, return_dtype=pl.Float64
+    )
+
+
+def _positions(table: Table) -> pl.Series:
+    has_share = "buzz_location_pct" in table.cells
+    has_words = "buzz_location" in table.cells and "words" in table.cells
+    if not (has_share or has_words):
+        raise table.error(
+            table.header_row, "there is no column buzz_location_pct, or buzz_location with words."
+        )
+    position = _numbers(table, "buzz_location_pct") if has_share else None
+    if has_words and (position is None or position.has_nulls()):
+        counted = _numbers(table, "buzz_location") / _numbers(table, "words")
+        position = counted if position is None else position.fill_null(counted)
+    assert position is not None
+    _refuse(
+        table,
+        ~position.is_between(0, 1),
+        "the position is outside 0 to 1. Write the share of the question read, as 0.45 or 45%.",
+    )
+    return position
+
+
+def _refuse(table: Table, is_wrong: pl.Series, problem: str) -> None:
+    if is_wrong.any():
+        raise table.error(table.cells["row"].filter(is_wrong)[0], problem)

@@ -1,0 +1,140 @@
+"""BPA tables, with the familiar figures beside them."""
+
+from typing import Literal
+
+import polars as pl
+
+from quizstats.core.errors import InputError
+from quizstats.quizbowl import ledger
+from quizstats.quizbowl.ledger import Ledger, Method
+from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, Tournament
+
+type Unit = Literal["player", "team", "game"]
+
+_GET = 10
+
+
+def bpa(
+    tournament: Tournament,
+    by: Unit = "player",
+    *,
+    per_category: bool = False,
+    method: Method = "exact",
+    live: bool = False,
+    neg_adjusted: bool = False,
+    intervals: bool = False,
+) -> pl.DataFrame:
+    """Rank players, teams or games by BPA. docs/methods.md defines each choice.
+
+    Whoever has positions in fewer than half of their games is listed with no `rank`.
+    `intervals` adds `lower_95` and `upper_95`, from resampling games.
+    """
+    if by not in ("player", "team", "game") or method not in ("exact", "published"):
+        raise InputError("Rank by player, team or game, with the method exact or published.")
+    if method == "exact":
+        book = ledger.exact(tournament, live=live, neg_adjusted=neg_adjusted)
+    elif live or neg_adjusted:
+        raise InputError("Live and neg-adjusted BPA need the exact method.")
+    else:
+        book = ledger.published(tournament, per_category=per_category, per_game=by == "game")
+    category = ["category"] if per_category else []
+    if by == "game":
+        if intervals or not tournament.knows_opponents:
+            raise InputError("A table of games needs a room column, and has no intervals.")
+        return _ranked(_games(tournament, book, category), category, pl.lit(True))
+    who = ["player", "team"] if by == "player" else ["team"]
+    keys = [*who, *category]
+    table = _competitors(tournament, book, who, category)
+    if intervals:
+        from quizstats.quizbowl.resampling import bpa_intervals
+
+        table = table.join(bpa_intervals(book, keys).lazy(), on=keys, how="left")
+    return _ranked(table, category, 2 * pl.col("games_with_positions") >= pl.col("games"))
+
+
+def _competitors(
+    tournament: Tournament, book: Ledger, who: list[str], category: list[str]
+) -> pl.LazyFrame:
+    keys = [*who, *category]
+    value = pl.col("value")
+    flags = {
+        "powers": value > _GET,
+        "gets": IS_CORRECT & (value <= _GET),
+        "negs": IS_NEG,
+        "points": value,
+    }
+    counts = (
+        tournament.buzzes.lazy()
+        .with_columns(**flags, mean_position=pl.when(IS_CORRECT).then("position"))
+        .group_by(keys)
+        .agg(pl.col(*flags).sum(), pl.col("mean_position").mean())
+    )
+    table = _attendance(tournament, who)
+    totals = book.totals(keys)
+    if category:
+        # Only the categories that each has heard, or buzzed in.
+        table = table.join(totals.join(counts, on=keys, how="full", coalesce=True), on=who)
+    else:
+        table = table.join(totals, on=keys, how="left").join(counts, on=keys, how="left")
+    return table.with_columns(pl.col(*flags, "tossups_heard").fill_null(0)).select(
+        *keys,
+        "bpa",
+        "tossups_heard",
+        "games",
+        "games_with_positions",
+        "powers",
+        "gets",
+        "negs",
+        (pl.col("points") / pl.col("games")).alias("points_per_game"),
+        "mean_position",
+    )
+
+
+def _attendance(tournament: Tournament, who: list[str]) -> pl.LazyFrame:
+    if "player" in who and tournament.seats is None:
+        return _attendance(tournament, ["team"]).join(tournament.roster.lazy(), on="team")
+    present = (
+        tournament.seats if "player" in who and tournament.seats is not None else tournament.sides
+    )
+    is_placed = pl.col("game").is_in(tournament.placed_games["game"].implode())
+    games = present.lazy().select("game", *who).unique()
+    return games.group_by(who).agg(games=pl.len(), games_with_positions=is_placed.sum())
+
+
+def _games(tournament: Tournament, book: Ledger, category: list[str]) -> pl.LazyFrame:
+    """Each game's total, with the team that has the higher BPA first."""
+    sides = book.totals(["game", "team", *category]).drop_nulls("bpa")
+    return (
+        sides.sort("bpa", "team", descending=[True, False])
+        .group_by("game", *category)
+        .agg(
+            pl.col("team").first(),
+            pl.col("team").get(1, null_on_oob=True).alias("opponent"),
+            pl.col("bpa").sum(),
+            pl.col("tossups_heard").first(),
+            team_bpa=pl.col("bpa").first(),
+            opponent_bpa=pl.col("bpa").get(1, null_on_oob=True),
+        )
+        .join(tournament.games.lazy(), on="game")
+        .select(
+            "team",
+            "opponent",
+            *category,
+            "bpa",
+            "tossups_heard",
+            "team_bpa",
+            "opponent_bpa",
+            "tournament",
+            "round",
+            "room",
+        )
+    )
+
+
+def _ranked(table: pl.LazyFrame, category: list[str], qualifies: pl.Expr) -> pl.DataFrame:
+    # Sums in another order must not break a tie.
+    table = table.with_columns(pl.col(pl.Float64).round(10), pl.col(pl.Categorical).cast(pl.String))
+    rank = pl.when(qualifies).then("bpa").rank("min", descending=True)
+    ranked = table.select((rank.over(category) if category else rank).alias("rank"), pl.all())
+    order = [*category, "rank", -pl.col("bpa"), pl.col(pl.String)]
+    return ranked.sort(order, nulls_last=True).collect()

@@ -1,0 +1,82 @@
+"""The one tidy form of a tournament, whichever files it came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from quizstats.core.editions import Edition
+from quizstats.core.names import name_key, near_misses
+from quizstats.core.wording import counted
+
+UNKNOWN_CATEGORY = "Unknown"
+IS_CORRECT = pl.col("value") > 0
+IS_NEG = pl.col("value") < 0
+IS_PLACED = pl.col("position").is_not_null()
+
+_MOST_HINTS = 10
+_MOST_CATEGORIES_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """A stint is a part of a game with no substitution. A `tossup` is one reading, in one game.
+
+    Names are categorical, and games, stints and tossups are numbers. There is no question text.
+    """
+
+    games: pl.DataFrame  # game, tournament, round, room
+    sides: pl.DataFrame  # game, team
+    roster: pl.DataFrame  # team, player
+    asked: pl.DataFrame  # game, stint, category, tossups
+    buzzes: pl.DataFrame  # game, stint, packet, tossup, category, team, player, value, position
+    regulation: int  # tossups in a game without overtime
+    edition: Edition
+    notes: tuple[str, ...] = ()
+    # game, stint, team, player, share (of the stint heard); None if everyone hears everything
+    seats: pl.DataFrame | None = None
+    knows_opponents: bool = True
+    knows_tossups: bool = True  # whether a neg can be matched to its tossup
+
+    @cached_property
+    def placed_games(self) -> pl.DataFrame:
+        """The games in which any buzz has a position."""
+        return self.buzzes.lazy().filter(IS_PLACED).select("game").unique().collect()
+
+    def coverage(self) -> list[str]:
+        """What was read, and what is left out of BPA."""
+        unplaced = self.buzzes.lazy().filter(IS_CORRECT, ~IS_PLACED).select("game", "tossup")
+        tossups = unplaced.join(self.placed_games.lazy(), on="game").unique().collect().height
+        games = self.games.height - self.placed_games.height
+        placed = self.buzzes["position"].count()
+        read = (
+            f"{counted(self.buzzes.height, 'buzz', 'buzzes')}, {placed:,} with a position, in "
+            f"{counted(self.games.height, 'game' if self.knows_opponents else 'team game')} "
+            f"among {counted(self.sides['team'].n_unique(), 'team')}."
+        )
+        left_out = (
+            f"Left out of exact BPA: {counted(games, 'game')} with no positions, and "
+            f"{counted(tossups, 'tossup')} whose correct buzz has none."
+        )
+        return [read, *([left_out] if games or tossups else []), *self.notes, *self._lookalikes()]
+
+    def _lookalikes(self) -> Iterator[str]:
+        categories = sorted(self.asked["category"].unique())[:_MOST_CATEGORIES_COMPARED]
+        words = {name: set(map(name_key, name.split())) for name in categories}
+        pairs = [(a, b) for a in categories for b in categories if words[a] < words[b]]
+        for a, b in (pairs + near_misses(categories))[:_MOST_HINTS]:
+            yield f"{a} and {b} are counted as two categories."
+        for a, b in near_misses(sorted(self.sides["team"].unique()))[:_MOST_HINTS]:
+            yield f"{a} and {b} are counted as two teams."
+        players = self.roster.cast(pl.String)
+        similar = set(near_misses(sorted(players["player"].unique())))
+        teams = dict(
+            players.filter(pl.col("player").is_in([n for pair in similar for n in pair]))
+            .group_by("player")
+            .agg("team")
+            .iter_rows()
+        )
+        mates = [(team, a, b) for a, b in similar for team in set(teams[a]) & set(teams[b])]
+        for team, a, b in sorted(mates)[:_MOST_HINTS]:
+            yield f"{a} and {b} are counted as two players of {team}."
