@@ -7,7 +7,9 @@ project:
     - rerun.qmd
     - figures.qmd
     - index.qmd
+  post-render: assets/post_render.py
   resources:
+    - assets/*.js
     - exhibits.json
     - exhibits/*
     - "!exhibits/*.chapter.json"
@@ -37,6 +39,8 @@ jupyter: python3
 execute:
   freeze: false
   daemon: false
+  # A warning would print this machine's paths on the page. The tests fail on any.
+  warning: false
 
 format:
   html:
@@ -50,6 +54,7 @@ format:
     code-overflow: wrap
     toc: true
     toc-depth: 2
+    toc-expand: true
     anchor-sections: false
     grid:
       body-width: 780px

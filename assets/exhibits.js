@@ -1,6 +1,6 @@
 // Sorting, searching and copying for every exhibit. Pages read fine without it.
 
-const siteRoot = new URL("..", import.meta.url).href;
+const siteRoot = new URL("..", document.currentScript.src).href;
 
 function sortValue(cell, numeric) {
   const text = cell.textContent.trim();

@@ -1,3 +1,87 @@
+"""The commands `site` and `fetch`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from quizstats.cli.output import Worksheet, print_notes
+from quizstats.cli.pubquiz import Ignore, Keep, Layout, LowerWins, MinRounds
+from quizstats.cli.quizbowl import Tossups
+from quizstats.cli.umactually import Add, Episodes
+from quizstats.core.errors import InputError
+
 app = typer.Typer()
+
+
+@app.command()
+def site(
+    out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("_site"),
+    episodes: Episodes = None,
+    add: Add = None,
+    quiz: Annotated[Path | None, typer.Option(help="Your pub quiz's score sheet.")] = None,
+    buzzes: Annotated[
+        Path | None, typer.Option(help="Your tournament: a table of buzzes or a folder of games.")
+    ] = None,
+    lower_wins: LowerWins = None,
+    min_rounds: MinRounds = None,
+    layout: Layout = None,
+    keep: Keep = None,
+    ignore: Ignore = None,
+    tossups: Tossups = 20,
+    worksheet: Worksheet = None,
+) -> None:
+    """Build the report, on your own files where given."""
+    from quizstats.site import build
+
+    # Each file is read here first, so that a bad one fails at once and in one message.
+    inputs: dict[str, Any] = {"worksheet": worksheet}
+    if episodes or add:
+        from quizstats.umactually import model, read_league
+
+        league = read_league(episodes, add or (), worksheet=worksheet)
+        model.design(league, "current")
+        print_notes([league.summary(), *league.notes])
+        inputs |= {"episodes": episodes, "add": add}
+    reading: dict[str, Any] = {
+        "lower_wins": lower_wins,
+        "layout": layout,
+        "keep": keep,
+        "ignore": ignore,
+    }
+    reading = {option: value for option, value in reading.items() if value}
+    if quiz:
+        from quizstats.pubquiz import read_quiz, standings, verdict
+
+        scores = read_quiz(quiz, worksheet=worksheet, **reading)
+        print_notes([*scores.reading(), verdict(standings(scores, min_rounds=min_rounds))])
+        inputs |= {"sheet": quiz, "min_rounds": min_rounds, **reading}
+    elif reading or min_rounds:
+        raise InputError("The options for reading a score sheet need --quiz.")
+    if buzzes:
+        from quizstats.quizbowl import read_tournament
+
+        tournament = read_tournament(buzzes, tossups=tossups, worksheet=worksheet)
+        print_notes(tournament.coverage())
+        if tournament.placed_games.is_empty():
+            raise InputError(f"{buzzes.name} has no buzz with a position, so there is no BPA.")
+        inputs |= {"buzzes": buzzes, "tossups": tossups}
+    print_notes([*build(out, **inputs), f"The report is at {out / 'index.html'}"])
+
+
+@app.command()
+def fetch(
+    latest: Annotated[
+        bool, typer.Option("--latest", help="Get the newest Um, Actually episodes instead.")
+    ] = False,
+) -> None:
+    """Download the pinned data."""
+    from quizstats.core import sources
+
+    if latest:
+        from quizstats.umactually import fetch_latest, read_league
+
+        path = fetch_latest()
+        print_notes([read_league(path).summary(), f"Saved as {path}"])
+    else:
+        print_notes(f"{name}: {sources.locate(name)}" for name in sources.catalogue())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from quizstats.core.cache import digest
 from quizstats.core.sources import catalogue
 
 
@@ -29,6 +30,11 @@ class Edition:
             if source.sha256 == sha256:
                 return cls.of_source(name, sha256, source.name)
         return cls(name, sha256, file_name, "licence not stated")
+
+    @classmethod
+    def of_examples(cls, figures: object) -> "Edition":
+        """Small examples worked from figures that are written in this project."""
+        return cls("made-up examples", digest(repr(figures)), "made up by quizstats", "MIT")
 
     @classmethod
     def of_simulation(cls, name: str, sha256: str) -> "Edition":

@@ -1,9 +1,11 @@
 """Setting our figures beside an article's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import polars as pl
+
+from quizstats.core.wording import listed
 
 REPRODUCED = "reproduced"
 CORRECTED = "corrected"
@@ -44,3 +46,19 @@ def compare(checks: Iterable[Check]) -> pl.DataFrame:
         orient="row",
     )
     return frame.insert_column(3, (pl.col("ours") - pl.col("published")).alias("difference"))
+
+
+def summary(verdicts: Mapping[str, int]) -> str:
+    """A count of each verdict, in a sentence."""
+    endings = {
+        REPRODUCED: "reproduce {}",
+        CORRECTED: "correct {}",
+        DIFFERS: "fail to match {}",
+        NO_DATA: "have no data for {}",
+    }
+    parts = (
+        words.format(verdicts[verdict])
+        for verdict, words in endings.items()
+        if verdicts.get(verdict)
+    )
+    return f"Of the {sum(verdicts.values())} published figures that we check, we {listed(parts)}."

@@ -72,9 +72,9 @@ def fit(source: Path, data: Mapping[str, Any], effort: Effort) -> Fit:
     def build(folder: Path) -> None:
         model = compiled(source)
         with step(f"Fitting {source.name}"):
-            draws, diagnostics = _sample_until_sound(model, data, effort)
-        np.savez(folder / "draws.npz", allow_pickle=False, **draws)
-        (folder / "diagnostics.json").write_text(json.dumps(asdict(diagnostics)))
+            result = sound_sample(model, data, effort)
+        np.savez(folder / "draws.npz", allow_pickle=False, **result.draws)
+        (folder / "diagnostics.json").write_text(json.dumps(asdict(result.diagnostics)))
 
     folder = cache.entry("fits", key, build)
     with np.load(folder / "draws.npz") as draws:
@@ -153,9 +153,8 @@ def _read_chain(path: str) -> pl.DataFrame:
     return pl.read_csv(path, comment_prefix="#", schema=schema, quote_char=None)
 
 
-def _sample_until_sound(
-    model: "CmdStanModel", data: Mapping[str, Any], effort: Effort
-) -> tuple[Draws, Diagnostics]:
+def sound_sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> Fit:
+    """`fit`, without the cache."""
     retries = [
         replace(effort, warmup=2 * effort.warmup, draws=2 * effort.draws, acceptance=acceptance)
         for acceptance in _RETRY_ACCEPTANCE
@@ -163,7 +162,7 @@ def _sample_until_sound(
     for attempt in [effort, *retries]:
         draws, divergences = sample(model, data, attempt)
         if (diagnostics := diagnose(draws, divergences)).passed:
-            return draws, diagnostics
+            return Fit(draws, diagnostics)
     raise FitError(
         f"The fit is not trustworthy, even with more effort: R-hat {diagnostics.rhat:.3f}, "
         f"smallest ESS {diagnostics.ess:.0f}, {diagnostics.divergences} divergences."

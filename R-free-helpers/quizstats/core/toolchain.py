@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from functools import cache
 from pathlib import Path
 
@@ -37,7 +38,10 @@ def quarto() -> str:
 def cmdstan() -> str:
     """The path of the CmdStan installation."""
     activate()
-    import cmdstanpy
+    with warnings.catch_warnings():
+        # In a notebook, its progress bars ask for widgets. We never show them.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        import cmdstanpy
 
     try:
         return cmdstanpy.cmdstan_path()

@@ -20,3 +20,10 @@ def ordinal(number: int) -> str:
     """`1st`, `12th`, `23rd`."""
     suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{'th' if number % 100 in (11, 12, 13) else suffix}"
+
+
+def by_evidence(effect: float, error: float | None, above: str, unclear: str, below: str) -> str:
+    """Choose words by whether an effect is two standard errors above zero, below it, or neither."""
+    if error is None or abs(effect) <= 2 * error:
+        return unclear
+    return above if effect > 0 else below

@@ -11,7 +11,7 @@ from plotnine import ggplot
 
 from quizstats.core.editions import Edition
 from quizstats.core.spreadsheet import to_csv
-from quizstats.exhibits import citation, images, records, tables
+from quizstats.exhibits import citation, images, notebook, records, tables
 from quizstats.exhibits.markup import NotebookHtml, PageHtml, Shown, fill
 from quizstats.exhibits.prose import Markdown, text
 
@@ -29,10 +29,19 @@ class Chapter:
         self._record = records.ChapterRecord(f"posts/{name}/index.html")
 
     def finding(self, words: str) -> Markdown:
-        """The opening finding, as plain text. The home page repeats it."""
+        """The opening finding, as plain text. The home page repeats it; the notebook follows it."""
         self._record.finding = str(text(words))
-        self._save({})
-        return Markdown(f"::: {{.finding}}\n{text(words)}\n:::" if self._root else text(words))
+        if self._root is None:
+            return text(words)
+        source = (self._root / "posts" / self.name / "index.qmd").read_text("utf-8")
+        download = f"{records.FOLDER}/{self.name}.ipynb"
+        self._save({download: notebook.from_page(source)})
+        link = f"[Download this chapter as a notebook]({_TO_ROOT}{download}){{download=''}}"
+        return Markdown(f"::: {{.finding}}\n{text(words)}\n:::\n\n[{link}]{{.notebook-link}}")
+
+    def attach(self, name: str, content: bytes) -> None:
+        """Put a file in the site's `exhibits/` folder, for the page's own scripts."""
+        self._save({f"{records.FOLDER}/{self.name}-{name}": content})
 
     def figure(
         self,

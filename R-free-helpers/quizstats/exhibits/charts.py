@@ -13,7 +13,7 @@ import plotnine as p9
 import polars as pl
 from mizani.breaks import breaks_extended
 
-from quizstats.exhibits.theme import BLUE, INK, LABEL_SIZE, MUTED, ORANGE, SERIES, theme_quiz
+from quizstats.exhibits.theme import BLUE, GRID, INK, LABEL_SIZE, MUTED, ORANGE, SERIES, theme_quiz
 
 _ROW_INCHES = 0.27
 _LABEL_CHARACTERS = 26
@@ -28,18 +28,20 @@ def bars(
     value: str,
     *,
     axis: str,
+    side: str = "",
     number: str = "g",
     colour: pl.Expr = _PLAIN,
 ) -> p9.ggplot:
     """A bar for each row, from the top down, with its value written in the format `number`."""
     plot, rows = _row_chart(frame, label, None, colour, axis)
     rows = rows.with_columns(_value=value, _text=_formatted(frame[value], number))
-    corners = p9.aes(xmax="_value", ymin="_y - 0.36", ymax="_y + 0.36", fill="_colour")
+    corners = p9.aes(xmin=0, xmax="_value", ymin="_y - 0.36", ymax="_y + 0.36", fill="_colour")
     return (
         plot
-        + p9.geom_rect(corners, rows, xmin=0)
+        + p9.geom_rect(corners, rows)
         + direct_labels(rows, "_value", "_y", "_text")
         + p9.scale_fill_identity()
+        + p9.labs(y=side)
         + p9.scale_x_continuous(breaks=[], expand=(0, 0, 0.02, 0))
     )
 
@@ -69,6 +71,8 @@ def ranges(
     if reference is not None:
         left, right = min(left, reference), max(right, reference)
         plot += p9.geom_vline(xintercept=reference, color=MUTED, linetype="dotted")
+    guide = p9.aes(y="_y", yend="_y")
+    plot += p9.geom_segment(guide, rows, x=left, xend=right, color=GRID, size=0.3)
     for level, size in ((95, 0.6), (66, 1.7)):
         if f"lower_{level}" in frame.columns:
             line = p9.aes(f"lower_{level}", "_y", xend=f"upper_{level}", yend="_y", color="_colour")
@@ -112,7 +116,7 @@ def lines(
     ends = frame.group_by(series, maintain_order=True).last()
     low, high = frame.select(low=pl.col(y).min(), high=pl.col(y).max()).row(0)
     first, last = frame.select(first=pl.col(x).min(), last=pl.col(x).max()).row(0)
-    labels = [wrapped(name, 18) for name in names]
+    labels = [wrapped(name, 16) for name in names]
     rows_of_text = max(label.count("\n") + 1 for label in labels)
     ends = ends.with_columns(
         _x=last + ((last - first) or 1) / 25,
@@ -139,6 +143,41 @@ def lines(
     )
 
 
+def grid(
+    frame: pl.DataFrame,
+    row: str,
+    column: str,
+    value: str,
+    *,
+    number: str,
+    shade: p9.scale_fill_gradient | p9.scale_fill_gradient2,
+    columns: Sequence[str],
+) -> p9.ggplot:
+    """A shaded cell for each row of the frame, with its value written in it."""
+    rows = frame[row].unique(maintain_order=True).to_list()[::-1]
+    cells = frame.drop_nulls(value)
+    cells = cells.with_columns(_text=_formatted(cells[value], number))
+    headings = [wrapped(name, 14) for name in columns]
+    slant = p9.element_text(rotation=45, ha="right")
+    return (
+        p9.ggplot(frame, p9.aes(column, row))
+        + p9.geom_tile(p9.aes(fill=value), cells, color="white", size=1)
+        + p9.geom_text(p9.aes(label="_text"), cells, size=LABEL_SIZE - 0.5, color=INK)
+        + shade
+        + p9.scale_x_discrete(limits=list(columns), labels=headings)
+        + p9.scale_y_discrete(limits=rows, labels=[wrapped(name, 14) for name in rows])
+        + p9.labs(x="", y="")
+        + theme_quiz(1.1 + 0.36 * len(rows), grid="")
+        + p9.theme(axis_text_x=slant)
+    )
+
+
+def with_interval(frame: pl.DataFrame, value: str, error: str) -> pl.DataFrame:
+    """Add `lower_95` and `upper_95`, from a standard error."""
+    margin = 1.96 * pl.col(error)
+    return frame.with_columns(lower_95=pl.col(value) - margin, upper_95=pl.col(value) + margin)
+
+
 def direct_labels(
     frame: pl.DataFrame, x: str, y: str, text: str, colour: str | None = None
 ) -> p9.geom_text:
@@ -150,13 +189,17 @@ def direct_labels(
 
 
 def wrapped(name: object, characters: int = _LABEL_CHARACTERS) -> str:
-    """A name on up to two lines."""
-    return fill(str(name), characters, max_lines=2, placeholder="…", break_on_hyphens=False)
+    """A name on up to two lines, broken before a team in brackets where that fits."""
+    written = str(name)
+    first, bracket, rest = written.rpartition(" (")
+    if bracket and len(written) > characters and max(len(first), len(rest)) < characters + 4:
+        return f"{first}\n({rest}"
+    return fill(written, characters, max_lines=2, placeholder="…", break_on_hyphens=False)
 
 
 def breaks(low: float, high: float, whole: bool = False) -> list[float]:
     """Few enough ticks for a phone."""
-    ticks = breaks_extended(n=4)((low, high))
+    ticks = breaks_extended(n=5, only_inside=True)((low, high))
     inside = [float(tick) for tick in ticks if low - 1e-9 <= tick <= high + 1e-9]
     return [tick for tick in inside if not whole or tick.is_integer()]
 
@@ -186,7 +229,7 @@ def _row_chart(
             breaks=rows["_y"].to_list(), labels=labels, limits=(0.4 - depth, 0.6), expand=(0, 0)
         )
         + p9.labs(x=axis, y="")
-        + theme_quiz(0.6 + row_inches * depth)
+        + theme_quiz(0.55 + row_inches * depth)
     )
     return plot, rows
 

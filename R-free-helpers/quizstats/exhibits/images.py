@@ -89,7 +89,7 @@ def _add_caption(figure: Figure, caption: Caption) -> Bbox:
     def write(words: str, y: float, size: float, color: str, weight: str, align: str) -> Bbox:
         characters = int(width * 72 / size / (0.64 if weight == "bold" else 0.55))
         style = {"size": size, "color": color, "weight": weight, "va": align, "linespacing": 1.3}
-        label = figure.text(0.07, y, fill(words, characters), transform=inches, fontdict=style)
+        label = figure.text(0.07 / width, y / height, fill(words, characters), fontdict=style)
         return label.get_window_extent().transformed(inches.inverted())
 
     top = height

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from quizstats.core.wording import listed
 
@@ -25,6 +26,12 @@ def text(value: object) -> Markdown:
 def names(items: Iterable[object], most: int = 12) -> Markdown:
     """`A, B and C`, as literal text."""
     return text(listed(items, most))
+
+
+def program(path: Path) -> Markdown:
+    """A Stan program, folded."""
+    code = f"```stan\n{path.read_text('utf-8')}```"
+    return Markdown(f"<details><summary>stan/{path.name}</summary>\n\n{code}\n\n</details>")
 
 
 def bullets(lines: Iterable[object]) -> Markdown:

@@ -29,6 +29,7 @@ class ChapterRecord(msgspec.Struct):
     finding: str = ""
     verdicts: dict[str, int] = {}
     exhibits: list[Exhibit] = []
+    is_stored: bool = False
 
 
 def site_root() -> Path | None:
@@ -41,6 +42,12 @@ def site_address(root: Path) -> str:
     """`website.site-url` from `_quarto.yml`, with a final slash; empty if it is not set."""
     address = yaml.safe_load((root / "_quarto.yml").read_bytes())["website"].get("site-url")
     return f"{address.rstrip('/')}/" if address else ""
+
+
+def chapters(root: Path) -> dict[str, ChapterRecord]:
+    """Each chapter's record by its title, in the order of the navigation bar."""
+    links = yaml.safe_load((root / "_quarto.yml").read_bytes())["website"]["navbar"]["left"]
+    return {link["text"]: read_record(root, Path(link["href"]).parent.name) for link in links}
 
 
 def record_path(root: Path, chapter: str) -> Path:

@@ -13,6 +13,9 @@ INK = "#1f2933"
 MUTED = "#5c6773"
 GREY = "#aab3bc"
 GRID = "#e6e9ec"
+PALE_BLUE = "#74b3dc"
+PALE_ORANGE = "#f0a873"
+PALE = "#f4f7fa"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, GOLD, INK)
 
 WIDE_INCHES = 7.2
@@ -41,11 +44,10 @@ def theme_quiz(height: float = 4.0, *, grid: str = "x") -> theme:
         figure_size=(WIDE_INCHES, height),
         text=element_text(color=INK),
         axis_text=element_text(color=INK, size=9),
+        axis_text_y=element_text(margin={"r": 5}),
         axis_title=element_text(color=MUTED, size=9),
-        strip_text=element_text(weight="bold", size=9, ha="left"),
         axis_ticks=element_blank(),
         panel_grid_minor=element_blank(),
         legend_position="none",
-        legend_title=element_blank(),
         **lines,
     )

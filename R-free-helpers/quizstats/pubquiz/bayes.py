@@ -12,11 +12,14 @@ from quizstats.pubquiz.quiz import Array, Quiz
 from quizstats.pubquiz.results import standings
 
 EFFORT = stan.Effort(warmup=500, draws=1000, acceptance=0.95)
-MAX_SCORES = 20_000
+MAX_SCORES = 5_000
+LIMITS = f"The Bayesian model needs two players, and at most {MAX_SCORES:,} scores."
 
 
 def latent_skill(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
     """The standings by mean rank, with median `skill`, its intervals and `probability_best`."""
+    if not can_fit(quiz.scores):
+        raise InputError(LIMITS)
     table = standings(quiz, min_rounds=min_rounds).select("rank", "player", "mean_rank", "rounds")
     # By name, so that the order of the sheet's rows does not touch the draws.
     players = sorted(table.filter(pl.col("rounds") > 0)["player"])
@@ -30,6 +33,11 @@ def latent_skill(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
     return table.join(estimates, on="player", how="left", maintain_order="left")
 
 
+def can_fit(scores: Array) -> bool:
+    played = ~np.isnan(scores)
+    return bool(played.any(axis=1).sum() > 1 and played.sum() <= MAX_SCORES)
+
+
 def skills(draws: stan.Draws) -> Array:
     """Draws by players, where the average player has skill 0."""
     return (draws["sigma"] * draws["eta"]).astype(float)
@@ -37,10 +45,6 @@ def skills(draws: stan.Draws) -> Array:
 
 def stan_input(points: Array) -> dict[str, Any]:
     """Each round's players from worst to best, and for each of them, those whom they beat."""
-    if len(points) < 2 or (~np.isnan(points)).sum() > MAX_SCORES:
-        raise InputError(
-            f"The Bayesian model needs two players, and at most {MAX_SCORES:,} scores."
-        )
     player: list[int] = []
     alone: list[list[int]] = []
     tied: list[list[int]] = []

@@ -89,6 +89,18 @@ def exploits(quizzes: int = QUIZZES, seed: int = SEED) -> pl.DataFrame:
     )
 
 
+def cost_of_ties(quizzes: int = QUIZZES, seed: int = SEED) -> tuple[float, float]:
+    """What ties add to the setter's chance under mean rank, against breaking them at random."""
+    honest = simulate(quizzes, alike=True, seed=seed)
+    rng = np.random.default_rng([seed, 2])
+    short = rng.binomial(2, _chance(honest.skill + honest.form[..., 0])).astype(float)
+    tied, broken = (
+        honest.with_first_round(scores, 3).wins(SYSTEMS["rank"], 0)
+        for scores in (short, short + rng.random(short.shape))
+    )
+    return estimate(tied - broken)
+
+
 def estimate(values: Array) -> tuple[float, float]:
     """A mean and its Monte Carlo standard error."""
     return float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values)))
@@ -108,8 +120,6 @@ def _tricks(
     """Each trick's name, who gains by it, the rounds needed for a place, and the quizzes."""
     rng = np.random.default_rng([seed, 1])
     yield "An impossible round", 0, None, honest.with_first_round(0, 10)
-    coarse = rng.binomial(2, _chance(honest.skill + honest.form[..., 0]))
-    yield "A round full of ties", 0, None, honest.with_first_round(5.0 * coarse, 10)
     tailored = rng.binomial(50, np.where(np.arange(PLAYERS) == 1, 0.96, 0.06), honest.skill.shape)
     yield "A round for an accomplice", 1, None, honest.with_first_round(tailored.astype(float), 50)
     form = np.where(np.arange(PLAYERS) == 0, np.inf, honest.form[:, 0])

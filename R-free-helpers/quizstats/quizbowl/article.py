@@ -15,10 +15,16 @@ from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournam
 
 BONUSES = "acf-regionals-2018-bonuses.tsv"
 FIGURES = published_figures("quizbowl")
+ALIASES = {p["alias"]: p["name"] for p in FIGURES["players"] if "alias" in p}
 _SIDE = ["tournament", "round", "room", "team"]
 _PARTS = ["value1", "value2", "value3"]
 _HALF_A_HUNDREDTH = 0.005
 _HALF_A_THOUSANDTH = 0.0005
+
+
+def real_name(player: str) -> str:
+    """A name from the data, as the thread gives it."""
+    return str(ALIASES.get(player, player))
 
 
 def bonuses() -> pl.DataFrame:

@@ -144,3 +144,15 @@ def movers(tournament: Tournament, top: int = 25) -> pl.DataFrame:
         renamed = variant.select(*who, pl.col("rank", "bpa").name.prefix(f"{name}_"))
         table = table.join(renamed, on=who, how="left", maintain_order="left")
     return table
+
+
+def biggest_moves(table: pl.DataFrame) -> str:
+    """Who gains and loses the most places in `movers`, in words."""
+    sentences = []
+    for name, measure in (("live", "live"), ("adjusted", "neg-adjusted")):
+        gains = table.select("player", gain=pl.col("rank").cast(int) - pl.col(f"{name}_rank"))
+        (faller, loss), *_, (riser, gain) = gains.sort("gain", "player").iter_rows()
+        sentences.append(
+            f"By {measure} BPA, {riser} gains the most places, {gain}, and {faller} loses the most, {-loss}."
+        )
+    return " ".join(sentences)

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from quizstats.core import sources
+from quizstats.core.editions import Edition
 from quizstats.core.project import published_figures
 from quizstats.core.reproduction import Check, compare
 from quizstats.umactually.forecast import matchup, replay
@@ -20,6 +21,7 @@ SOURCE = "umactually-2024-08-04.json"
 RANKS_SOURCE = "um-factually-avg-rank.csv"
 FIGURES = published_figures("umactually")
 LAST_SEASON: int = FIGURES["last_season"]
+EXAMPLES = Edition.of_examples(FIGURES["softmax"])
 _ROUNDING = 0.005
 
 

@@ -115,6 +115,11 @@ def summarise(scores: pl.DataFrame, baseline: str) -> pl.DataFrame:
     )
 
 
+def ranking(result: Backtest) -> pl.DataFrame:
+    """Every method's log loss on winners against guessing, the best first."""
+    return summarise(result.winners, "Guessing").drop("count").sort("difference", "method")
+
+
 def questions_by_season(result: Backtest) -> pl.DataFrame:
     """Both models' log score per question in each held-out season, then in all of them."""
     published, current = MODELS.values()

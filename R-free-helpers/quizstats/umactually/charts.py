@@ -4,10 +4,30 @@ import plotnine as p9
 import polars as pl
 
 from quizstats.exhibits import charts
-from quizstats.exhibits.theme import BLUE, GREY, INK, LABEL_SIZE, MUTED, ORANGE, theme_quiz
+from quizstats.exhibits.tables import Columns
+from quizstats.exhibits.theme import (
+    BLUE,
+    GREY,
+    MUTED,
+    ORANGE,
+    PALE,
+    PALE_BLUE,
+    PALE_ORANGE,
+    theme_quiz,
+)
 
+RANKING_COLUMNS: Columns = {
+    "rank": "Rank",
+    "player": "Player",
+    "mean_rank": ("Mean rank", ".1f"),
+    "skill": ("Skill", ".2f"),
+    "lower_95": ("95% from", ".2f"),
+    "upper_95": ("To", ".2f"),
+    "probability_best": ("Chance best", ".1%"),
+    "wins": "Wins",
+    "games": "Games",
+}
 _INTERVALS = ("lower_95", "lower_66", "upper_66", "upper_95")
-_NORMAL_95 = 1.96
 
 
 def wins(leaders: pl.DataFrame, top: int = 10) -> p9.ggplot:
@@ -51,8 +71,7 @@ def skills(rankings: pl.DataFrame, average: float, group: str | None = None) -> 
 
 
 def forecasts(table: pl.DataFrame) -> p9.ggplot:
-    """Each side's forecast score and chance of winning, and its `actual` score if there is one."""
-    group, mark = (name if name in table.columns else None for name in ("game", "actual"))
+    """Each side's forecast score and chance of winning."""
     return charts.ranges(
         table.drop("expected_score"),
         "player",
@@ -60,26 +79,33 @@ def forecasts(table: pl.DataFrame) -> p9.ggplot:
         axis="Score, and chance of winning",
         number="d",
         text=("win_probability", ".0%"),
-        group=group,
-        mark=mark,
+        group="game" if "game" in table else None,
     )
+
+
+def replays(table: pl.DataFrame) -> p9.ggplot:
+    """Each side's forecast score in some games, with its `actual` score."""
+    frame = table.drop("expected_score", "win_probability")
+    return charts.ranges(frame, "player", "median_score", axis="Score", number="d", group="game", mark="actual")
 
 
 def head_to_head(pairs: pl.DataFrame) -> p9.ggplot:
     """The chance that the row's player is better than the column's."""
+    shade = p9.scale_fill_gradient2(PALE_ORANGE, PALE, PALE_BLUE, midpoint=0.5, limits=(0, 1))
     players = pairs["player"].unique(maintain_order=True).to_list()
-    places = [str(place) for place in range(1, len(players) + 1)]
-    rows = [charts.wrapped(f"{name} ({n})", 18) for name, n in zip(players, places, strict=True)]
-    cells = pairs.with_columns(percent=(100 * pl.col("chance_better")).round().cast(int))
-    return (
-        p9.ggplot(pairs, p9.aes("other", "player"))
-        + p9.geom_tile(p9.aes(fill="chance_better"), color="white", size=1)
-        + p9.geom_text(p9.aes(label="percent"), cells, size=LABEL_SIZE, color=INK)
-        + p9.scale_fill_gradient2("#f0a873", "#f7f7f7", "#74b3dc", midpoint=0.5, limits=(0, 1))
-        + p9.scale_x_discrete(limits=players, labels=places)
-        + p9.scale_y_discrete(limits=players[::-1], labels=rows[::-1])
-        + p9.labs(x="Against player number", y="")
-        + theme_quiz(0.7 + 0.4 * len(players), grid="")
+    return charts.grid(
+        pairs, "player", "other", "chance_better", number=".0%", shade=shade, columns=players
+    )
+
+
+def unanswered(seasons: pl.DataFrame, most: int = 30) -> p9.ggplot:
+    """The latest seasons' rates, with the newest host's in orange."""
+    frame = seasons.tail(most).with_columns(label=pl.format("{} ({})", "season", "host"))
+    is_newest = pl.col("host") == pl.col("host").last()
+    colour = pl.when(is_newest).then(pl.lit(ORANGE)).otherwise(pl.lit(BLUE))
+    axis = "Questions that nobody won"
+    return charts.bars(
+        frame, "label", "rate", axis=axis, side="Season", number=".0%", colour=colour
     )
 
 
@@ -106,10 +132,7 @@ def predicted_and_actual(replays: pl.DataFrame) -> p9.ggplot:
 
 def backtest(summary: pl.DataFrame) -> p9.ggplot:
     """Each method's log loss less the baseline's, with a 95% interval."""
-    margin = _NORMAL_95 * pl.col("difference_error")
-    frame = summary.sort("difference", "method").with_columns(
-        lower_95=pl.col("difference") - margin, upper_95=pl.col("difference") + margin
-    )
+    frame = charts.with_interval(summary, "difference", "difference_error")
     return charts.ranges(
         frame,
         "method",

@@ -160,14 +160,14 @@ class League:
                 found[quirk].append(game.code)
         return {quirk: codes for quirk, codes in found.items() if codes}
 
-    def summary(self) -> str:
+    def summary(self, *, quirks: bool = True) -> str:
         """What was read, and how many episodes have each quirk."""
         players = counted(self.appearances["player"].n_unique(), "player")
-        quirks = "; ".join(
+        found = "; ".join(
             f"{quirk.value[0]} ({len(codes)})" for quirk, codes in self.quirks().items()
         )
         read = f"{counted(len(self.games), 'game')} and {players}, {self.edition}."
-        return f"{read} Quirks handled: {quirks}." if quirks else read
+        return f"{read} Quirks handled: {found}." if quirks and found else read
 
 
 def episode_code(season: int, episode: int) -> str:

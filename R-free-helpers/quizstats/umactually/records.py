@@ -32,6 +32,26 @@ def leaders(table: pl.DataFrame, top: int = 10, most: int = 25) -> pl.DataFrame:
     return table.filter(pl.col("rank") <= top, pl.col("wins") > 0).head(most)
 
 
+def rival_measures(table: pl.DataFrame) -> pl.DataFrame:
+    """Who leads a leaderboard by each measure, with and without a minimum of games."""
+    measures = {
+        "Wins": ("wins", "d", [1]),
+        "Win rate": ("win_rate", ".0%", [1, 3]),
+        "Points per question": ("points_per_question", ".3f", [1, 2]),
+        "Best game": ("best_game", "d", [1]),
+    }
+    rows = []
+    for measure, (column, number, minimums) in measures.items():
+        for games in minimums:
+            best = table.filter(pl.col("games") >= games).filter(
+                pl.col(column) == pl.col(column).max()
+            )
+            rows.append(
+                (measure, games, listed(best["player"], most=2), format(best[column][0], number))
+            )
+    return pl.DataFrame(rows, ["measure", "fewest_games", "leaders", "value"], orient="row")
+
+
 def margins(league: League) -> pl.DataFrame:
     """How many games, team games aside, were won by each margin."""
     tops = [sorted(game.scores)[-2:] for game in league.games if not game.has_teams]
@@ -68,6 +88,13 @@ def unanswered(league: League) -> pl.DataFrame:
         .with_columns(rate=pl.col("unanswered") / pl.col("questions"))
         .sort("season")
     )
+
+
+def winners_per_question(league: League) -> pl.DataFrame:
+    """In games of three players, how many questions had each number of winners."""
+    sizes = [len(won) for game in league.games if len(game.players) == 3 for won in game.winners]
+    counts = pl.Series("winners", sizes).value_counts(name="questions").sort("winners")
+    return counts.with_columns(share=pl.col("questions") / len(sizes))
 
 
 def data_report(league: League) -> pl.DataFrame:
