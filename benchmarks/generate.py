@@ -1,18 +1,21 @@
 """Simulated inputs of any size, as users' files. The tests use them too."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from quizstats.core import stan
+
 CATEGORIES = ("Science", "History", "Literature", "Arts", "Beliefs", "Other")
 _TEAMS_AT_A_SITE = 12
 _ROUNDS = _TEAMS_AT_A_SITE - 1
 
 
-def episodes(path: Path, games: int, players: int, seed: int = 1, first_season: int = 1) -> Path:
+def episodes(path: Path, games: int, players: int, seed: int = 1) -> Path:
     """A typed table of three-player games, in ten seasons under two hosts."""
     rng = np.random.default_rng(seed)
     skill = rng.normal(0.3, 0.3, players)
@@ -27,7 +30,7 @@ def episodes(path: Path, games: int, players: int, seed: int = 1, first_season: 
         for seat, player in enumerate(seats):
             numbers = " ".join(map(str, np.flatnonzero(won[:, seat]) + 1))
             host = "Host B" if season > 7 else "Host A"
-            rows.append((first_season + season, game + 1, 13, f"Player {player}", numbers, host))
+            rows.append((season + 1, game + 1, 13, f"Player {player}", numbers, host))
     columns = ["season", "episode", "questions", "player", "won", "host"]
     pl.DataFrame(rows, columns, orient="row").write_csv(path)
     return path
@@ -134,3 +137,20 @@ def _match(rows: pl.DataFrame, rosters: dict[str, Any]) -> dict[str, Any]:
         "match_teams": teams,
         "match_questions": questions,
     }
+
+
+def prepare(folder: Path, seed: int) -> None:
+    """Everything that the benchmark needs beforehand."""
+    for times in (1, 10):
+        episodes(folder / f"episodes{times}.csv", 165 * times, 210 * times, seed)
+        sheet(folder / f"sheet{times}.csv", 10 * times, 8, seed)
+        qbj_folder(folder / f"qbj{times}", buzzes(100 * times, seed))
+    sheet(folder / "sheet-huge.csv", 5000, 300, seed)
+    for times in (1, 10, 60):
+        buzzes(737 * times, seed).write_csv(folder / f"buzzes{times}.tsv", separator="\t")
+    for name in ("skill", "ranks"):
+        stan.compiled(stan.program(name))
+
+
+if __name__ == "__main__":
+    prepare(Path(sys.argv[1]), int(sys.argv[2]))

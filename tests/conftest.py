@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from quizstats.core import sources
+from quizstats.core.cache import cache_folder
 from quizstats.core.errors import SourceError
 
 os.environ["QUIZSTATS_OFFLINE"] = "1"
@@ -42,3 +43,34 @@ def quizstats():
         return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
 
     return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file of text or bytes, and give its path."""
+
+    def write(content, name="file.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("QUIZSTATS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keep the tests out of the user's cache, but for its pinned downloads and compiled models."""
+    theirs, ours = cache_folder(), tmp_path_factory.mktemp("cache")
+    for kind in ("downloads", "models"):
+        (theirs / kind).mkdir(parents=True, exist_ok=True)
+        (ours / kind).symlink_to(theirs / kind)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QUIZSTATS_CACHE", str(ours))
+        yield ours

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from quizstats.core.errors import InputError
 
@@ -31,12 +31,13 @@ def read_bytes(path: PathLike, limit_mb: int) -> bytes:
     return data
 
 
-def to_utf8(data: bytes, name: str) -> bytes:
-    """Text in any encoding that spreadsheets and editors save, as plain UTF-8."""
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
+def to_utf8(data: bytes) -> bytes:
+    """Text as plain UTF-8: by its byte-order mark, else as UTF-8, else as Windows-1252."""
+    # In that fixed order, since guessing garbles short files.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    return (
+        text.markup if text.original_encoding == "utf-8" else (text.unicode_markup or "").encode()
+    )
 
 
 @contextmanager

@@ -47,21 +47,40 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def near_misses(names: Iterable[str]) -> list[tuple[str, str]]:
-    """Pairs of different names that are one slip or some accents apart, in linear time.
+    """Pairs of different names that are one slip or some accents apart."""
+    frame = pl.DataFrame({"name": pl.Series(list(names), dtype=pl.String)})
+    return near_misses_within(frame, "name").rows()
+
+
+def near_misses_within(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+    """The same, in linear time, among rows that agree in every other column. Adds `other`.
 
     Names that differ in a number or a lone letter (Team 1, Penn B) are meant to differ.
     """
-    seen: dict[tuple[str, ...], str] = {}
-    pairs: dict[tuple[str, str], None] = {}
-    for name in dict.fromkeys(names):
-        plain = unicodedata.normalize("NFKD", name_key(name))
-        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
-        labels = re.findall(r"\d+|\b\w\b", name.casefold())
-        slips = range(len(plain) if _SHORTEST_NEAR_MISS <= len(plain) <= _LONGEST_NEAR_MISS else 0)
-        for form in [plain, *(plain[:index] + plain[index + 1 :] for index in slips)]:
-            if (other := seen.setdefault((form, *labels), name)) != name:
-                pairs[other, name] = None
-    return list(pairs)
+    scope = [name for name in frame.columns if name != column]
+    name, plain, cut = pl.col(column), pl.col("plain"), pl.col("cut")
+    lower = name.str.normalize("NFKD").str.to_lowercase()
+    length = plain.str.len_chars()
+    slips = pl.when(length.is_between(_SHORTEST_NEAR_MISS, _LONGEST_NEAR_MISS)).then(0)
+    ends = plain.str.head(2), plain.str.tail(2)
+    # Two names are a slip apart if dropping at most a letter from each makes them equal.
+    form = plain.str.head(cut) + plain.str.slice(cut + 1)
+    return (
+        frame.lazy()
+        .unique(maintain_order=True)
+        .with_columns(
+            plain=lower.str.replace_all(r"[\s\d\p{M}]", ""),
+            labels=lower.str.extract_all(r"\d+|\b\w\b").list.join(" "),
+        )
+        # A slip spares one end of a name, which rules most names out cheaply.
+        .filter(pl.any_horizontal(pl.len().over(*scope, "labels", end) > 1 for end in ends))
+        .with_columns(cut=pl.int_ranges(slips.otherwise(length), length + 1))
+        .explode("cut")
+        .select(*scope, name.first().over(*scope, "labels", form), other=name)
+        .filter(name != pl.col("other"))
+        .unique(maintain_order=True)
+        .collect()
+    )
 
 
 def suggestions(name: str, known: Iterable[str]) -> list[str]:

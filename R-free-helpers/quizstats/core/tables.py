@@ -20,11 +20,25 @@ from quizstats.core.files import MEGABYTE, PathLike, read_bytes, to_utf8
 from quizstats.core.names import name_key
 
 MAX_COLUMNS = 10_000
-MAX_CELLS = 100_000_000
 _HEAD_ROWS = 100
 _HEAD_BYTES = 2_000_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNPACKED_RATIO = 5
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most that a reader takes: the file's size, and its rows times its columns."""
+
+    megabytes: int
+    cells: int
+
+    def check(self, name: str, rows: int, columns: int) -> None:
+        if columns > MAX_COLUMNS or rows * columns > self.cells:
+            raise InputError(
+                f"{name} spans {rows:,} rows by {columns:,} columns, past the limit of "
+                f"{MAX_COLUMNS:,} columns and {self.cells:,} cells."
+            )
 
 
 @dataclass(frozen=True)
@@ -41,19 +55,11 @@ class Table:
         return InputError(f"{self.name}, row {row}: {problem}")
 
 
-def read_grid(
-    path: PathLike, *, limit_mb: int, max_cells: int, worksheet: str | None = None
-) -> Table:
+def read_grid(path: PathLike, *, limit: Limit, worksheet: str | None = None) -> Table:
     """Every cell of a file, header or not, in columns `0`, `1`, ... Empty rows are dropped."""
-    name, sheet, sha256 = _open(Path(path), limit_mb, worksheet)
+    name, sheet, sha256 = _open(Path(path), limit, worksheet)
     with _parsing(name):
-        cells = _tidy(sheet).collect()
-    if (
-        sum(cells.drop("row").count().row(0)) > max_cells
-        or cells.height * cells.width > 4 * max_cells
-    ):
-        raise InputError(f"{name} is past the limit of {max_cells:,} cells.")
-    return Table(name, cells, sha256)
+        return Table(name, _tidy(sheet).collect(), sha256)
 
 
 def read_table(
@@ -62,7 +68,7 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] | None = None,
-    limit_mb: int,
+    limit: Limit,
     worksheet: str | None = None,
 ) -> Table:
     """The named columns of a file, under a header that may come after titles and empty rows.
@@ -70,7 +76,7 @@ def read_table(
     Headers match whatever their case, spaces and punctuation. `aliases` maps other headers to
     column names. An optional column that the file lacks is absent from the result.
     """
-    name, sheet, sha256 = _open(Path(path), limit_mb, worksheet)
+    name, sheet, sha256 = _open(Path(path), limit, worksheet)
     headers = {column: column for column in (*required, *optional)} | dict(aliases or {})
     wanted = {header_key(header): column for header, column in headers.items()}
     with _parsing(name):
@@ -102,13 +108,13 @@ def to_number(text: pl.Expr) -> pl.Expr:
     return pl.when(number.is_finite()).then(number)
 
 
-def _open(path: Path, limit_mb: int, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
-    data = read_bytes(path, limit_mb)
+def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
+    data = read_bytes(path, limit.megabytes)
     with _parsing(path.name):
         if data.startswith(_WORKBOOK_SIGNATURES):
-            sheet = _worksheet(path.name, data, limit_mb, worksheet)
+            sheet = _worksheet(path.name, data, limit, worksheet)
         else:
-            sheet = _delimited(path.name, to_utf8(data, path.name))
+            sheet = _delimited(path.name, to_utf8(data), limit)
     return path.name, sheet.with_row_index("row", offset=1), hashlib.sha256(data).hexdigest()
 
 
@@ -124,7 +130,7 @@ def _parsing(name: str) -> Iterator[None]:
         ) from error
 
 
-def _delimited(name: str, content: bytes) -> pl.LazyFrame:
+def _delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
     head = content[:_HEAD_BYTES].decode(errors="ignore")
     if not head.strip():
         raise InputError(f"{name} is empty.")
@@ -134,7 +140,7 @@ def _delimited(name: str, content: bytes) -> pl.LazyFrame:
     separator = max(widths, key=lambda separator: _regularity(widths[separator]))
     line_end = "\n" if "\n" in head else "\r"
     width = max(widths[separator])
-    _check_extent(name, content.count(line_end.encode()), width)
+    limit.check(name, content.count(line_end.encode()), width)
     # A header of our own fixes the width, which a short title row would otherwise set.
     header = separator.join(map(str, range(width))) + line_end
     return pl.scan_csv(
@@ -156,11 +162,11 @@ def _regularity(widths: list[int]) -> int:
     return split.total() + max(split.values(), default=0)
 
 
-def _worksheet(name: str, data: bytes, limit_mb: int, worksheet: str | None) -> pl.LazyFrame:
+def _worksheet(name: str, data: bytes, limit: Limit, worksheet: str | None) -> pl.LazyFrame:
     import fastexcel
 
     try:
-        _check_workbook_size(name, data, limit_mb)
+        _check_workbook_size(name, data, limit)
         book = fastexcel.read_excel(data)
         titles = [
             title
@@ -183,15 +189,16 @@ def _worksheet(name: str, data: bytes, limit_mb: int, worksheet: str | None) -> 
         listed = ", ".join(filled)
         raise InputError(f"{name} has several worksheets ({listed}). Choose with --worksheet.")
     (cells,) = filled.values()
+    limit.check(name, *cells.shape)
     return cells.rename({old: str(index) for index, old in enumerate(cells.columns)}).lazy()
 
 
-def _check_workbook_size(name: str, data: bytes, limit_mb: int) -> None:
+def _check_workbook_size(name: str, data: bytes, limit: Limit) -> None:
     """Refuse a small file that unpacks, or spreads, into a huge one."""
     if not data.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked_mb = _UNPACKED_RATIO * limit_mb
+        unpacked_mb = _UNPACKED_RATIO * limit.megabytes
         if sum(part.file_size for part in archive.infolist()) > unpacked_mb * MEGABYTE:
             raise InputError(f"{name} unpacks to more than the limit of {unpacked_mb} MB.")
         for part in archive.namelist():
@@ -199,15 +206,7 @@ def _check_workbook_size(name: str, data: bytes, limit_mb: int) -> None:
                 corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', file.read(2000))
             if corner:
                 width = sum((c - 64) * 26**place for place, c in enumerate(corner[1][::-1]))
-                _check_extent(name, int(corner[2]), width)
-
-
-def _check_extent(name: str, rows: int, columns: int) -> None:
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{name} spans {rows:,} rows by {columns:,} columns, past the limit of "
-            f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells."
-        )
+                limit.check(name, int(corner[2]), width)
 
 
 def _tidy(sheet: pl.LazyFrame) -> pl.LazyFrame:

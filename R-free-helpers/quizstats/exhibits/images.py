@@ -36,9 +36,9 @@ class Caption:
 
 def render(plot: ggplot, narrow: ggplot, caption: Caption) -> dict[str, bytes]:
     """File endings and their content: `.wide.svg`, `.narrow.svg`, `.svg` and `.png`."""
-    with _drawn(narrow, NARROW_INCHES) as figure:
+    with drawn(narrow, NARROW_INCHES) as figure:
         files = {".narrow.svg": _svg(figure)}
-    with _drawn(plot, WIDE_INCHES) as figure:
+    with drawn(plot, WIDE_INCHES) as figure:
         files[".wide.svg"] = _svg(figure)
         bounds = _add_caption(figure, caption)
         return files | {".svg": _svg(figure, bounds), ".png": _png(figure, bounds)}
@@ -50,12 +50,13 @@ def save(plot: ggplot, caption: Caption, path: PathLike) -> None:
     encode = {".svg": _svg, ".png": _png}.get(path.suffix.lower())
     if encode is None:
         raise InputError(f"Cannot save a chart as {path.name}: end the name in .svg or .png.")
-    with _drawn(plot, WIDE_INCHES) as figure, replacing(path) as scratch:
+    with drawn(plot, WIDE_INCHES) as figure, replacing(path) as scratch:
         scratch.write_bytes(encode(figure, _add_caption(figure, caption)))
 
 
 @contextmanager
-def _drawn(plot: ggplot, width: float) -> Iterator[Figure]:
+def drawn(plot: ggplot, width: float) -> Iterator[Figure]:
+    """The chart laid out at a width in inches."""
     _, height = plot.theme.getp("figure_size")
     with warnings.catch_warnings():
         # SVG keeps such characters as text, for the reader's own fonts to draw.

@@ -9,7 +9,7 @@ from quizstats.core.cache import digest
 from quizstats.core.editions import Edition
 from quizstats.core.project import ROOT, published_figures
 from quizstats.core.reproduction import Check, compare
-from quizstats.core.wording import by_evidence
+from quizstats.core.wording import by_evidence, listed
 from quizstats.pubquiz import scoring
 from quizstats.pubquiz.quiz import Array, Quiz
 from quizstats.pubquiz.scoring import SYSTEMS
@@ -52,16 +52,18 @@ def worked_scores() -> list[str]:
     """The scores behind `worked_examples`, in words."""
 
     def written(scores: list[float]) -> str:
-        return " ".join("–" if np.isnan(score) else f"{score:g}" for score in scores)
+        return f"({', '.join('–' if np.isnan(score) else f'{score:g}' for score in scores)})"
 
-    return [
-        f"{e['name']}: {written(e['scores'][0])}, against {' and '.join(map(written, e['scores'][1:]))} (out of {written(e['maximum'])})."
-        for e in FIGURES["tricks"]
-    ]
+    lines = []
+    for example in FIGURES["tricks"]:
+        watched, *others = map(written, example["scores"])
+        against = f"against {listed(others)}, out of {written(example['maximum'])}"
+        lines.append(f"{example['name']}: {watched} {against}.")
+    return lines
 
 
 def accomplice_z_scores() -> tuple[float, float, int]:
-    """The accomplice's z-score, the same if left out of the mean and spread, and the field's size."""
+    """The accomplice's z-score, the same if left out of the mean and spread, and the players."""
     example = FIGURES["accomplice"]
     others = np.array(example["others"], float)
     field = np.append(example["score"], others)
@@ -81,7 +83,9 @@ def checks() -> pl.DataFrame:
                 Check(f"A tie for second: player {n + 1}'s rank", rank, _ranks(tie["scores"])[n])
                 for n, rank in enumerate(tie["ranks"])
             ),
-            Check("An easy round: players ranked first", easy["first"], (easy_ranks == 1).sum()),
+            Check(
+                "An easy round: players ranked first", easy["first"], int((easy_ranks == 1).sum())
+            ),
             Check("An easy round: rank of the one slip", easy["last_rank"], easy_ranks[-1]),
             Check(
                 "Leaving after one win: mean rank",

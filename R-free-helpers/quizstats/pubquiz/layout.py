@@ -7,6 +7,7 @@ import numpy as np
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key
+from quizstats.core.tables import Limit
 from quizstats.pubquiz import vocabulary as words
 from quizstats.pubquiz.quiz import Array
 from quizstats.pubquiz.scoring import ranks
@@ -14,7 +15,7 @@ from quizstats.pubquiz.sheet import Kind, Sheet
 
 type Layout = Literal["rows", "columns", "long"]
 
-MAX_CELLS = 5_000_000
+LIMIT = Limit(megabytes=50, cells=10_000_000)
 DESCRIPTIONS = {"rows": "a player a row", "columns": "a player a column", "long": "a score a row"}
 
 
@@ -32,16 +33,17 @@ class Lines:
 
 def arrange(sheet: Sheet, layout: Layout | None) -> Lines:
     """`layout` says where the players are, when the sheet does not."""
-    top = _header_row(sheet)
-    header, body = sheet[top].text.tolist(), sheet[top + 1 :]
+    top, body = _split(sheet)
+    header = top.text.tolist()
     long = [
         [column for column, name in enumerate(header) if name in vocabulary]
         for vocabulary in (words.PLAYER, words.ROUND, words.SCORE)
     ]
-    if all(long) and layout in (None, "long"):
-        return _pivot(header, body, *(_wordiest(body, columns) for columns in long))
+    columns = [_wordiest(body, candidates) for candidates in long] if all(long) else []
+    if columns and (layout == "long" if layout else _is_long(body, *columns)):
+        return _pivot(header, body, *columns)
     if layout == "long":
-        raise sheet.error((top, 0), "a score a row needs the headers player, round and score.")
+        raise top.error(0, "a score a row needs the headers player, round and score.")
     names = _name_column(header, body, long[0], long[1])
     others = [column for column in range(len(header)) if column != names]
     down, across, body = body[:, names].text.tolist(), [header[c] for c in others], body[:, others]
@@ -50,25 +52,35 @@ def arrange(sheet: Sheet, layout: Layout | None) -> Lines:
     return Lines(body.transposed(), across, down, "columns")
 
 
-def _header_row(sheet: Sheet) -> int:
-    """The first row that spans most of the table, unless it is a title above a fuller one."""
+def _split(sheet: Sheet) -> tuple[Sheet, Sheet]:
+    """The header and the body. Titles are dropped, and numbers above the header join the body."""
     kinds = sheet.kinds
-    filled = (kinds != Kind.EMPTY).sum(axis=1)
-    if not (kinds == Kind.NUMBER).any() or filled.max() < 2 or len(filled) < 2:
+    filled, numbers = (kinds != Kind.EMPTY).sum(axis=1), (kinds == Kind.NUMBER).sum(axis=1)
+    if not numbers.any() or filled.max() < 2 or len(filled) < 2:
         raise InputError(f"{sheet.name} has no scores under a header.")
     spans = (2 * filled > filled.max()) | (filled + 1 == filled.max()) & (kinds[:, 0] == Kind.EMPTY)
-    top = int(np.argmax(spans))
-    while (
-        top + 1 < len(filled)
-        and filled[top + 1] > filled[top]
-        and _is_header(sheet[top + 1], numbered=False)
-    ):
+    first = top = int(np.argmax(spans))
+    while top + 2 < len(filled) and _is_header(below := sheet[top + 1], numbered=False):
+        is_better = _is_labelled(below) or not _is_header(sheet[top], numbered=True)
+        if not (filled[top + 1] > filled[top] or (numbers[top] > 1 and is_better)):
+            break
         top += 1
     if not _is_header(sheet[top], numbered=True) or top + 1 == len(filled):
         raise sheet.error(
             (top, 0), "the header is missing. Add a row above the scores that names each column."
         )
-    return top
+    above = [row for row in range(first, top) if numbers[row] > 1]
+    return sheet[top], sheet[[*above, *range(top + 1, len(filled))]]
+
+
+def _is_labelled(row: Sheet) -> bool:
+    return any(name in words.PLAYER or name in words.ROUND for name in row.text)
+
+
+def _is_long(body: Sheet, player: int, round_: int, score: int) -> bool:
+    """A sheet with a column for each round may have a Category and a Points column too."""
+    others = np.delete(body.kinds == Kind.NUMBER, [player, round_, score], axis=1).any(axis=0)
+    return bool(others.sum() < 2 or len(set(body.cells[:, player])) < len(body.cells))
 
 
 def _is_header(row: Sheet, *, numbered: bool) -> bool:
@@ -78,8 +90,7 @@ def _is_header(row: Sheet, *, numbered: bool) -> bool:
     if not numbered:
         return bool(named > 1 and not len(numbers) and Kind.MISSED not in row.kinds)
     counts_up = np.array_equal(numbers, np.arange(1, len(numbers) + 1))
-    is_labelled = any(name in words.PLAYER or name in words.ROUND for name in row.text)
-    return bool(counts_up or is_labelled or named > len(numbers))
+    return bool(counts_up or _is_labelled(row) or named > len(numbers))
 
 
 def _wordiest(body: Sheet, columns: list[int]) -> int:
@@ -103,7 +114,9 @@ def _layout(corner: str, down: list[str], across: list[str], body: Sheet) -> Lay
     named_across, named_down = (count(names, words.ROUND_NAME) for names in (across, down))
     clues = [
         (named_across > 1 and not named_down, named_down > 1 and not named_across),
-        (corner in words.PLAYER, corner in words.ROUND),
+        (corner in words.PLAYER, False),
+        (across[:2] == ["1", "2"], down[:2] == ["1", "2"]),
+        (False, corner in words.ROUND),
         (count(down, words.MAXIMUM), count(across, words.MAXIMUM)),
         (count(across, words.TOTAL, words.PLACE), count(down, words.TOTAL, words.PLACE)),
     ]
@@ -132,8 +145,7 @@ def _pivot(header: list[str], body: Sheet, player: int, round_: int, score: int)
     body = body[(body.cells[:, player] > 0) | (body.cells[:, score] > 0)]
     players, row_of = _numbered(body[:, player], "player")
     rounds, column_of = _numbered(body[:, round_], "round")
-    if len(players) * len(rounds) > MAX_CELLS:
-        raise InputError(f"{body.name} is past the limit of {MAX_CELLS:,} players times rounds.")
+    LIMIT.check(body.name, len(players), len(rounds))
     cells, rows = np.zeros((2, len(players) + 1, len(rounds)), dtype=np.int64)
     cells[row_of, column_of], rows[row_of, column_of] = body.cells[:, score], body.rows[:, score]
     for index in np.flatnonzero(cells[row_of, column_of] != body.cells[:, score]):

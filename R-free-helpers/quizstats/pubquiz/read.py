@@ -11,11 +11,9 @@ from quizstats.core.names import distinct, name_key, near_misses
 from quizstats.core.tables import read_grid
 from quizstats.core.wording import listed
 from quizstats.pubquiz import roles
-from quizstats.pubquiz.layout import DESCRIPTIONS, MAX_CELLS, Layout, Lines, arrange
+from quizstats.pubquiz.layout import DESCRIPTIONS, LIMIT, Layout, Lines, arrange
 from quizstats.pubquiz.quiz import Quiz
 from quizstats.pubquiz.sheet import Kind, Sheet
-
-LIMIT_MB = 50
 
 type Names = str | Sequence[str]
 
@@ -34,7 +32,7 @@ def read_quiz(
     `lower_wins` names rounds such as times. `layout` says whether players are in `rows`, in
     `columns`, or `long`. `keep` and `ignore` name lines that are, or are not, players or rounds.
     """
-    table = read_grid(path, limit_mb=LIMIT_MB, max_cells=MAX_CELLS, worksheet=worksheet)
+    table = read_grid(path, limit=LIMIT, worksheet=worksheet)
     lines = arrange(Sheet.of(table), layout)
     every_name = [*lines.rounds, *lines.players]
     found = roles.assign(lines, _keys(keep, every_name), _keys(ignore, every_name))

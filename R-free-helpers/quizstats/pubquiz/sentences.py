@@ -15,7 +15,8 @@ def finding(accuracy: pl.DataFrame, exploits: pl.DataFrame) -> str:
     return (
         f"In simulated quizzes, setting an impossible round {_changes(gain[_TOTAL])} the setter's "
         f"chance of winning by {100 * abs(gain[_TOTAL]):.0f} percentage points if scores are added "
-        f"up. If each round is ranked, it {_changes(gain[_RANK])} it by {100 * abs(gain[_RANK]):.0f}. "
+        f"up. Ranking each round turns that into a {'gain' if gain[_RANK] > 0 else 'loss'} of "
+        f"{100 * abs(gain[_RANK]):.0f}. "
         f"When rounds differ, the best player wins {wins[_RANK]:.0%} of quizzes by mean rank, "
         f"and {wins[_TOTAL]:.0%} by total."
     )
@@ -62,9 +63,9 @@ def recommendation(accuracy: pl.DataFrame, exploits: pl.DataFrame) -> str:
     cost = accuracy["lead_on_rank"].to_numpy().max()
     return (
         f"{worst['system'][0]} is the hardest system to rig by writing a round: the best trick is "
-        f"worth {100 * worst['gain'][0]:.0f} percentage points, against {100 * gain[_TOTAL]:.0f} under "
-        f"totals. Among honest players, mean rank finds the best one at most {100 * cost:.0f} points "
-        "less often than any rival."
+        f"worth {100 * worst['gain'][0]:.0f} percentage points, against {100 * gain[_TOTAL]:.0f} "
+        "under totals. Among honest players, no rival finds the best one more often than mean "
+        f"rank by more than {100 * cost:.1f} points."
     )
 
 

@@ -18,7 +18,8 @@ MAX_SCORE = 1e15
 _GROUPED = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 # Workbooks hold a time as a moment on their first day.
 _TIME = r"^(?:1899-12-3\d |1900-01-00 )?(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)$"
-_DATE = r"^\d{1,4}[-./]\d{1,2}[-./]\d{1,4}\b|^\d{1,2}[ .-]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = rf"^\d+[-./]\d\d?[-./]\d+\b|^\d\d?[ .-]+({_MONTH})"
 _ORDINAL = r"^[=t]?\d+(st|nd|rd|th|er|e|º)?=?$"
 
 
@@ -62,7 +63,7 @@ class Sheet:
 
     @property
     def text(self) -> NDArray[np.object_]:
-        return self.texts[self.cells]
+        return np.asarray(self.texts[self.cells])
 
     @property
     def kinds(self) -> NDArray[np.int8]:

@@ -9,7 +9,7 @@ from quizstats.core.project import published_figures
 from quizstats.core.reproduction import Check, compare
 from quizstats.core.tables import read_table
 from quizstats.quizbowl import ledger
-from quizstats.quizbowl.flat_cells import LIMIT_MB
+from quizstats.quizbowl.flat_cells import LIMIT
 from quizstats.quizbowl.rankings import bpa
 from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
 
@@ -29,7 +29,7 @@ def real_name(player: str) -> str:
 
 def bonuses() -> pl.DataFrame:
     """Each team's bonuses and bonus points in each game."""
-    cells = read_table(sources.locate(BONUSES), required=_SIDE + _PARTS, limit_mb=LIMIT_MB).cells
+    cells = read_table(sources.locate(BONUSES), required=_SIDE + _PARTS, limit=LIMIT).cells
     points = pl.sum_horizontal(pl.col(_PARTS).cast(pl.Int64))
     return cells.group_by(pl.col(_SIDE).cast(pl.Categorical)).agg(
         bonus_points=points.sum(), bonuses=pl.len().cast(pl.Int64)

@@ -1,14 +1,15 @@
 """The cells of a flat table of buzzes, checked and typed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import unify
-from quizstats.core.tables import Table, read_table, to_number
+from quizstats.core.tables import Limit, Table, read_table, to_number
 
-LIMIT_MB = 500
+LIMIT = Limit(megabytes=500, cells=100_000_000)
 
 _LABELS = ("tournament", "room", "round", "packet", "tossup", "category", "team", "player")
 _NUMBERS = ("buzz_location_pct", "buzz_location", "words")
@@ -19,9 +20,9 @@ def read_cells(path: Path, worksheet: str | None) -> Table:
     """Whichever labels the file has, with `value` and `position`."""
     required = ("team", "player", "buzz_value")
     optional = [column for column in (*_LABELS, *_NUMBERS) if column not in required]
-    table = read_table(
-        path, required=required, optional=optional, limit_mb=LIMIT_MB, worksheet=worksheet
-    )
+    table = read_table(path, required=required, optional=optional, limit=LIMIT, worksheet=worksheet)
+    # As categories, so that each distinct text is checked and parsed once.
+    table = replace(table, cells=table.cells.cast({pl.String: pl.Categorical}))
     # An empty column is a missing one, except that positions may all be missing.
     labels = [c for c in _LABELS if c in table.cells and (c in required or table.cells[c].count())]
     if table.cells.is_empty():
@@ -67,7 +68,7 @@ def _label(texts: pl.Series) -> pl.Series:
 
 
 def _numbers(table: Table, column: str) -> pl.Series:
-    """A column as numbers, each distinct text parsed once. `45%` is 0.45."""
+    """A column as numbers. `45%` is 0.45."""
     texts = table.cells[column]
     text = pl.col(column).cast(pl.String)
     number = to_number(text.str.strip_chars_end("% \u00a0\u202f"))

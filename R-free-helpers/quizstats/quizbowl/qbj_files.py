@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -107,7 +107,7 @@ def read_folder(folder: Path) -> tuple[list[GameFile], list[packets.Packet], str
     games, texts, digests = [], [], []
     for path in files_in(folder):
         name = str(path.relative_to(folder))
-        data = to_utf8(read_bytes(path, FILE_LIMIT_MB), name)
+        data = to_utf8(read_bytes(path, FILE_LIMIT_MB))
         document = (
             None
             if path.suffix.lower() == ".qbj"
@@ -158,7 +158,7 @@ def _visible(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in files if name[0] != ".")
 
 
-def _decode[T](name: str, data: bytes, kind: type[T]) -> T:
+def _decode(name: str, data: bytes, kind: Any) -> Any:
     try:
         return msgspec.json.decode(data, type=kind, strict=False)
     except (msgspec.MsgspecError, RecursionError) as error:

@@ -123,7 +123,8 @@ def _with_packets(
         is_lost = (file.match.packets and not game.named) or (file.round and not game.of_round)
         if packet is None or (is_lost and sum(packet.misfit(game.placed, guides)) > 0):
             raise InputError(
-                f"{file.name}: its packet cannot be found (packets: {file.match.packets or 'not given'}; "
+                f"{file.name}: its packet cannot be found "
+                f"(packets: {file.match.packets or 'not given'}; "
                 f"round: {file.round or 'not given'}). Put the packet's JSON in the folder."
             )
         if file.match.packets and (

@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from quizstats.core.editions import Edition
-from quizstats.core.names import name_key, near_misses
+from quizstats.core.names import name_key, near_misses, near_misses_within
 from quizstats.core.wording import counted
 
 UNKNOWN_CATEGORY = "Unknown"
@@ -69,14 +69,6 @@ class Tournament:
             yield f"{a} and {b} are counted as two categories."
         for a, b in near_misses(sorted(self.sides["team"].unique()))[:_MOST_HINTS]:
             yield f"{a} and {b} are counted as two teams."
-        players = self.roster.cast(pl.String)
-        similar = set(near_misses(sorted(players["player"].unique())))
-        teams = dict(
-            players.filter(pl.col("player").is_in([n for pair in similar for n in pair]))
-            .group_by("player")
-            .agg("team")
-            .iter_rows()
-        )
-        mates = [(team, a, b) for a, b in similar for team in set(teams[a]) & set(teams[b])]
-        for team, a, b in sorted(mates)[:_MOST_HINTS]:
+        roster = self.roster.cast(pl.String).sort("team", "player")
+        for team, a, b in near_misses_within(roster, "player").head(_MOST_HINTS).iter_rows():
             yield f"{a} and {b} are counted as two players of {team}."

@@ -153,6 +153,7 @@ def biggest_moves(table: pl.DataFrame) -> str:
         gains = table.select("player", gain=pl.col("rank").cast(int) - pl.col(f"{name}_rank"))
         (faller, loss), *_, (riser, gain) = gains.sort("gain", "player").iter_rows()
         sentences.append(
-            f"By {measure} BPA, {riser} gains the most places, {gain}, and {faller} loses the most, {-loss}."
+            f"By {measure} BPA, {riser} gains the most places, {gain}, "
+            f"and {faller} loses the most, {-loss}."
         )
     return " ".join(sentences)

@@ -46,6 +46,7 @@ def build(out: PathLike = "_site", **inputs: Any) -> list[str]:
 
 def compute(pages: list[Page], shared: str) -> list[tuple[Page, Path]]:
     """Each chapter with the folder of its results."""
+    toolchain.cmdstan()  # If it is missing, say so in a line, and not from inside a chapter.
     # The longest chapters start first. One more than the cores, since some wait for a compile.
     pages = sorted(pages, key=lambda page: -page.source.stat().st_size)
     workers = (os.cpu_count() or 1) + 1

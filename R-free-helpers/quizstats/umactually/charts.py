@@ -86,7 +86,9 @@ def forecasts(table: pl.DataFrame) -> p9.ggplot:
 def replays(table: pl.DataFrame) -> p9.ggplot:
     """Each side's forecast score in some games, with its `actual` score."""
     frame = table.drop("expected_score", "win_probability")
-    return charts.ranges(frame, "player", "median_score", axis="Score", number="d", group="game", mark="actual")
+    return charts.ranges(
+        frame, "player", "median_score", axis="Score", number="d", group="game", mark="actual"
+    )
 
 
 def head_to_head(pairs: pl.DataFrame) -> p9.ggplot:

@@ -163,4 +163,4 @@ def _article_groups(games: Sequence[Game]) -> tuple[list[Group], list[str]]:
 
 
 def _inverse_logit(logit: Array) -> Array:
-    return 1 / (1 + np.exp(-logit.astype(float)))
+    return np.asarray(1 / (1 + np.exp(-logit.astype(float))))

@@ -69,4 +69,4 @@ RIVALS: dict[str, Callable[[Sequence[Game]], Forecaster]] = {
 
 
 def _normalised(weights: Sequence[float] | Array) -> Array:
-    return np.asarray(weights) / np.sum(weights)
+    return np.asarray(np.divide(weights, np.sum(weights)))

@@ -63,7 +63,7 @@ def read_json(path: Path, roster: Roster) -> EpisodeFile:
     data = read_bytes(path, LIMIT_MB)
     try:
         # Not strict, so that the site's "10" is read as a number.
-        document = msgspec.json.decode(to_utf8(data, path.name), type=_Document, strict=False)
+        document = msgspec.json.decode(to_utf8(data), type=_Document, strict=False)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(
             f"{path.name} is not episodes in umactually.info's JSON: {error}"

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from quizstats.core.names import name_key
-from quizstats.core.tables import Table, read_table
+from quizstats.core.tables import Limit, Table, read_table
 from quizstats.umactually.league import MAX_QUESTIONS, Game, episode_code
 from quizstats.umactually.roster import EpisodeFile, Roster
 
-LIMIT_MB = 5
+LIMIT = Limit(megabytes=5, cells=10_000_000)
 
 type _Row = dict[str, Any]
 
@@ -25,7 +25,7 @@ def read_typed(path: Path, roster: Roster, worksheet: str | None) -> EpisodeFile
         required=("season", "episode", "questions", "player", "won"),
         optional=_OPTIONAL,
         aliases={f"{column} (optional)": column for column in _OPTIONAL},
-        limit_mb=LIMIT_MB,
+        limit=LIMIT,
         worksheet=worksheet,
     )
     episodes: dict[tuple[int, int], list[_Row]] = {}

@@ -1,0 +1,116 @@
+"""Simulation-based calibration (Talts and others, 2018) of both Stan programs. Takes some minutes.
+
+Draw parameters from the prior, simulate data and fit it. The truth's rank among the posterior
+draws is then uniform, unless the simulator and the program disagree.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from scipy.stats import kstest
+
+from quizstats.core import stan
+from quizstats.core.editions import Edition
+from quizstats.pubquiz import bayes
+from quizstats.umactually import model, stan_input
+from quizstats.umactually.forecast import game_odds
+from quizstats.umactually.league import Game, League
+from quizstats.umactually.questions import simulate
+
+RUNS = 500
+EFFORT = stan.Effort(warmup=300, draws=250, acceptance=0.95)
+# Players on each side: trios, a duel, four and five players, two and three teams, uneven teams.
+FORMATS = [(1, 1, 1)] * 4 + [(1, 1), (1, 1, 1, 1), (1,) * 5, (2, 2), (2, 2, 2), (1, 2, 3)]
+PLAYERS = tuple("ABCDEFGH")
+
+type Ranks = dict[str, float]
+
+
+def skill_ranks(rng: np.random.Generator) -> Ranks:
+    """One league with every format, two hosts, shiny questions and an unlabelled game."""
+    blank = _blank_league(rng)
+    plan = model.design(blank, "current")
+    prior = {
+        "alpha": rng.normal(size=1),
+        "sigma": abs(rng.normal(size=1)),
+        "eta": rng.normal(size=len(plan.players)),
+        "effect": rng.normal(0, stan_input.EFFECT_SCALE, 1),
+        "kappa": np.sort(rng.normal(0, 1.5, 2)),
+        "shiny_logit": rng.normal(0, 1.5, 1),
+    }
+    unchecked = stan.Diagnostics(1, 0, 0)
+    truth = model.posterior(plan, {name: value[None] for name, value in prior.items()}, unchecked)
+    games = []
+    for game in blank.games:
+        won = simulate(game_odds(truth, game, rng), rng)[0]
+        games.append(
+            replace(game, winners=tuple(frozenset(np.flatnonzero(q).tolist()) for q in won))
+        )
+    data = model.design(replace(blank, games=tuple(games)), "current").data
+    draws, _ = stan.sample(stan.compiled(stan.program("skill")), data, EFFORT)
+
+    def quantities(posterior: model.Posterior) -> dict[str, np.ndarray]:
+        return {
+            "average skill": posterior.average,
+            "spread of skill": posterior.spread,
+            "a player's skill": posterior.skill[:, 0],
+            "a gap in skill": posterior.skill[:, 1] - posterior.skill[:, 2],
+            "a host's level": posterior.effects[plan.effects[0]],
+            "sharing": posterior.shared,
+            "shiny sharing": posterior.shiny_shared,
+            "a further winner": posterior.further,
+        }
+
+    fitted = quantities(model.posterior(plan, draws, unchecked))
+    return {name: (fitted[name] < true).mean() for name, true in quantities(truth).items()}
+
+
+def quiz_ranks(rng: np.random.Generator, players: int = 7, rounds: int = 6) -> Ranks:
+    """One quiz, in which neighbouring places are tied at random and rounds are missed."""
+    spread = abs(rng.normal())
+    skill = rng.normal(0, spread, players)
+    skill -= skill.mean()
+    places = (skill[:, None] + rng.gumbel(size=(players, rounds))).argsort(axis=0).argsort(axis=0)
+    steps = np.cumsum(rng.random((players, rounds)) < 0.6, axis=0).astype(float)
+    points = np.take_along_axis(steps, places, axis=0)
+    points[rng.random(points.shape) < 0.15] = np.nan
+    draws, _ = stan.sample(stan.compiled(stan.program("ranks")), bayes.stan_input(points), EFFORT)
+    skills = bayes.skills(draws)
+    return {
+        "spread of skill": (draws["sigma"] < spread).mean(),
+        "a player's skill": (skills[:, 0] < skill[0]).mean(),
+        "a gap in skill": (skills[:, 1] - skills[:, 2] < skill[1] - skill[2]).mean(),
+    }
+
+
+def calibrate(one_run: Callable[[np.random.Generator], Ranks], runs: int) -> pl.DataFrame:
+    """For each quantity: its intervals' coverage, and a test that its ranks are uniform."""
+    ranks = pl.DataFrame([one_run(np.random.default_rng([1, run])) for run in range(runs)])
+    rows = [
+        (
+            c.name,
+            c.is_between(0.17, 0.83).mean(),
+            c.is_between(0.025, 0.975).mean(),
+            kstest(c, "uniform").pvalue,
+        )
+        for c in ranks
+    ]
+    return pl.DataFrame(rows, ["quantity", "inside_66", "inside_95", "p_value"], orient="row")
+
+
+def _blank_league(rng: np.random.Generator) -> League:
+    games = []
+    for number, sizes in enumerate(FORMATS):
+        seated = iter(rng.permutation(PLAYERS).tolist())
+        sides = tuple(tuple(next(seated) for _ in range(size)) for size in sizes)
+        shiny = tuple(question % 4 == 0 for question in range(12)) if number else None
+        host = "Guest" if number % 3 == 2 else "Regular"
+        games.append(Game(1, number, host, sides, (0,) * len(sides), (frozenset(),) * 12, shiny))
+    return League(tuple(games), PLAYERS, Edition.of_simulation("calibration", ""))
+
+
+if __name__ == "__main__":
+    for one_run in (skill_ranks, quiz_ranks):
+        print(calibrate(one_run, RUNS).write_csv(float_precision=3))

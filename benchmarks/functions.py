@@ -1,0 +1,35 @@
+"""`python -m benchmarks.functions FEATURE PATH` prints how long a feature takes as a function."""
+
+import sys
+import time
+from collections.abc import Callable
+
+from quizstats import pubquiz, quizbowl, umactually
+from quizstats.pubquiz import simulation
+
+
+def _skill(path: str) -> object:
+    league = umactually.read_league(path)
+    return umactually.power_rankings(umactually.fit(league), league)
+
+
+def _matchup(path: str) -> object:
+    posterior = umactually.fit(umactually.read_league(path))
+    return umactually.matchup(posterior, posterior.players[:3])
+
+
+FUNCTIONS: dict[str, Callable[[str], object]] = {
+    "wins": lambda path: umactually.wins(umactually.read_league(path)),
+    "skill": _skill,
+    "matchup": _matchup,
+    "pubquiz": lambda path: pubquiz.standings(pubquiz.read_quiz(path)),
+    "bayes": lambda path: pubquiz.latent_skill(pubquiz.read_quiz(path)),
+    "simulation": lambda quizzes: simulation.accuracy(int(quizzes) // 2),
+    "bpa": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), per_category=True),
+    "intervals": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), intervals=True),
+}
+
+if __name__ == "__main__":
+    start = time.perf_counter()
+    FUNCTIONS[sys.argv[1]](sys.argv[2])
+    print(time.perf_counter() - start)

@@ -1,0 +1,136 @@
+import csv
+import functools
+import shutil
+from http.server import SimpleHTTPRequestHandler
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import HOSTILE, serving
+
+from quizstats.core import sources
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory):
+    """Every site is built in a folder of this one, so that each is served from a sub-path."""
+    return tmp_path_factory.mktemp("sites")
+
+
+@pytest.fixture(scope="session")
+def build(quizstats, sites):
+    def build(name, *options, **variables):
+        run = quizstats("site", "--out", sites / name, *options, **variables)
+        assert run.returncode == 0, run.stderr
+        return sites / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def site(build):
+    """The default site: from the real data if it is at hand, and otherwise from `_freeze/`."""
+    return build("report")
+
+
+@pytest.fixture(scope="session")
+def all_data(real_data):
+    return [real_data(name) for name in sources.catalogue()]
+
+
+@pytest.fixture(scope="session")
+def own_files(tmp_path_factory):
+    """A home league of five games, a quiz and a tournament, full of awkward names."""
+    folder = tmp_path_factory.mktemp("private folder")
+    seats = [(0, 1, 2), (3, 4, 5), (6, 7, 0), (1, 3, 5), (2, 4, 6)]
+    won = ["1 2 3", "4 5", "6"]
+    tables = {
+        "episodes": [["season", "episode", "questions", "player", "won"]]
+        + [
+            [1, n, 8, HOSTILE[p], w]
+            for n, game in enumerate(seats, 1)
+            for p, w in zip(game, won, strict=True)
+        ],
+        "quiz": [["team", *HOSTILE[:4]]]
+        + [[name, n, 9 - n, n % 3, n * n % 7] for n, name in enumerate(HOSTILE)],
+        "buzzes": [
+            [
+                "round",
+                "room",
+                "tossup",
+                "answer",
+                "category",
+                "team",
+                "player",
+                "buzz_value",
+                "buzz_location_pct",
+            ]
+        ]
+        + [
+            [r, 1, n + 1, "SECRET", HOSTILE[n % 3], HOSTILE[1 + n % 2], name, 10, (n + r) / 12]
+            for r in (1, 2)
+            for n, name in enumerate(HOSTILE)
+        ],
+    }
+    options = []
+    for option, table in tables.items():
+        path = folder / f"{option} & {{{{< env HOME >}}}} $1.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(table)
+        options += [f"--{option}", path]
+    return options
+
+
+@pytest.fixture(scope="session")
+def own_site(build, own_files, site):
+    return build("own", *own_files)
+
+
+@pytest.fixture(scope="session")
+def address(sites):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with serving(functools.partial(Quiet, directory=sites)) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser(unavailable):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None) or unavailable(
+        "needs Chromium on PATH"
+    )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Open a page. The test fails on any error, or any request that leaves the site's folder."""
+    problems = []
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+
+    def visit(site, path, width=1280):
+        def gate(route):
+            if route.request.url.startswith(f"{address}/{site.name}/"):
+                return route.continue_()
+            problems.append(route.request.url)
+            return route.abort()
+
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 900})
+        page.route("**/*", gate)
+        page.on(
+            "console", lambda message: message.type == "error" and problems.append(message.text)
+        )
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("response", lambda response: response.ok or problems.append(response.url))
+        page.goto(f"{address}/{site.name}/{path}")
+        return page
+
+    yield visit
+    context.close()
+    assert problems == []

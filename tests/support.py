@@ -1,0 +1,85 @@
+"""What several test modules share."""
+
+import io
+import json
+import shutil
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import polars as pl
+
+from quizstats.core.project import ROOT
+
+INPUTS = Path(__file__).with_name("inputs")
+SAMPLES = ROOT / "data" / "samples"
+NEWEST = "umactually-2026-04-17.json"
+HOSTILE = [
+    '<b>Al</b> & "Bo"',
+    "$5 or $10",
+    "=SUM(A1)",
+    "@team",
+    "Åsa Żółć",
+    "李",
+    "{{< env HOME >}}",
+    "`a` *b* \\c",
+]
+
+
+def rows(run):
+    """The rows that a successful command printed with --format json."""
+    assert run.returncode == 0, run.stderr
+    return json.loads(run.stdout)
+
+
+def refusal(run):
+    """The one message of a command that refused its input."""
+    assert (run.returncode, run.stdout) == (2, ""), run.stderr
+    assert "Traceback" not in run.stderr
+    return run.stderr.splitlines()[-1]
+
+
+def resaved(text):
+    """The same comma-separated table, as spreadsheets and people save it."""
+    cells = pl.read_csv(text.encode(), has_header=False, infer_schema=False)
+
+    def joined(separator, frame=cells, **options):
+        return frame.write_csv(include_header=False, separator=separator, **options)
+
+    header, _, body = text.partition("\n")
+    decimal_commas = cells.with_columns(pl.all().str.replace(r"^(\d+)\.(\d+)$", "$1,$2"))
+    workbook = io.BytesIO()
+    cells.write_excel(workbook, include_header=False, position="B3", autofilter=False)
+    return {
+        "bom.csv": text.encode("utf-8-sig"),
+        "windows.csv": text.replace("\n", "\r\n").encode("cp1252"),
+        "old-mac.csv": text.replace("\n", "\r"),
+        "excel.txt": joined("\t").encode("utf-16"),
+        "german.csv": joined(";", decimal_commas),
+        "quoted.csv": joined(",", quote_style="always"),
+        "shouting.csv": f" {header.upper().replace(',', ' , ')}\n{body}",
+        "titled.csv": f"Our records\n\n{text}",
+        "gaps.csv": text.replace("\n", "\n\n" + "," * (cells.width - 1) + "\n"),
+        "trailing.csv": text.replace("\n", ",,\n"),
+        "offset.xlsx": workbook.getvalue(),
+    }
+
+
+@contextmanager
+def serving(handler):
+    """The address of a server of our own, on loopback."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def copy_checkout(target):
+    unwanted = shutil.ignore_patterns(
+        ".conda-env", ".git", ".*_cache", ".quarto", "_site", "__pycache__"
+    )
+    return Path(shutil.copytree(ROOT, target, ignore=unwanted))
