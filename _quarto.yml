@@ -51,6 +51,7 @@ format:
     html-table-processing: none
     highlight-style: a11y
     code-fold: true
+    code-copy: false
     code-overflow: wrap
     toc: true
     toc-depth: 2

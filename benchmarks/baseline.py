@@ -23,7 +23,8 @@ def report() -> str:
     }
     base = runs["Baseline"][1] / runs["Baseline"][0]
     rows = [
-        f"| {name} | {seconds:.2f} s | {ess:,.0f} | {ess / seconds:,.0f} | {ess / seconds / base:.1f} |"
+        f"| {name} | {seconds:.2f} s | {ess:,.0f} | "
+        f"{ess / seconds:,.0f} | {ess / seconds / base:.1f} |"
         for name, (seconds, ess) in runs.items()
     ]
     head = (

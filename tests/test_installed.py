@@ -7,9 +7,9 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import INPUTS, SAMPLES, copy_checkout, refusal
 
 from quizstats.core import cache, toolchain
+from support import INPUTS, SAMPLES, copy_checkout, refusal
 
 
 def call(*command, **options):

@@ -14,10 +14,10 @@ import pytest
 import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import INPUTS, refusal
 
 from quizstats import pubquiz, quizbowl, umactually
 from quizstats.core.errors import QuizstatsError
+from support import INPUTS, refusal
 
 fuzz = settings(max_examples=150)
 ODD_CELLS = [
@@ -182,12 +182,14 @@ def test_any_bytes(content, use):
 
 def capped(*arguments):
     """Run a command with 10 s of processor time, and fail if it takes over 600 MB."""
+    if sys.platform != "linux":
+        pytest.skip("needs Linux's limits on memory")
     script = """
 import resource, subprocess, sys
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
 status = subprocess.call([sys.executable, "-m", "quizstats", *sys.argv[1:]])
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
 sys.exit(status if peak < 600e6 else f"took {peak} bytes")
 """
     return subprocess.run(

@@ -4,10 +4,10 @@ from hashlib import sha256
 from http.server import BaseHTTPRequestHandler
 
 import pytest
-from support import NEWEST, refusal, rows, serving
 
 from quizstats.core import sources
 from quizstats.core.errors import SourceError
+from support import NEWEST, refusal, rows, serving
 
 
 def episodes(winner):

@@ -5,12 +5,12 @@ import polars as pl
 import pytest
 import xlsxwriter
 from polars.testing import assert_frame_equal
-from support import resaved
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import distinct, near_misses, unify
 from quizstats.core.spreadsheet import to_csv
 from quizstats.core.tables import Limit, read_table, to_number
+from support import resaved
 
 CLEAN = "player,buzz value\nZoë,7.5\nBram,10\n"
 
@@ -32,6 +32,11 @@ def test_short_utf8_is_never_taken_for_another_encoding(write, name):
     assert read(write(f"player,buzz value\n{name},−2\n"))["player"].item() == name
 
 
+@pytest.mark.parametrize("name", ['6" Subs', '"Hi" there', 'Jon "G" Smith', '"Al'])
+def test_a_typed_quotation_mark_is_a_character(write, name):
+    assert read(write(f"player,buzz value\n{name},1\nBo,2\n"))["player"].to_list() == [name, "Bo"]
+
+
 def test_an_ods_workbook(write):
     def row(*texts):
         cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
@@ -44,7 +49,8 @@ def test_an_ods_workbook(write):
         table = row("player", "buzz value") + row("Zoë", "10")
         book.writestr(
             "content.xml",
-            f'<office:spreadsheet><table:table table:name="A">{table}</table:table></office:spreadsheet>',
+            f'<office:spreadsheet><table:table table:name="A">{table}</table:table>'
+            "</office:spreadsheet>",
         )
     assert read(write(file.getvalue(), "book.ods"))["player"].to_list() == ["Zoë"]
 
@@ -70,7 +76,7 @@ def test_several_worksheets_need_a_choice(tmp_path, write):
         ("player\nZoë\n", "row 1: the header has no column buzz_value"),
         ("player,player,buzz value\na,b,1\n", "has player twice"),
         ("player,buzz value\nZoë,7,5\n", "row 2: there are more cells than headers"),
-        ('player,buzz value\n"Zoë,1\nBram,2\n', "unclosed quotation mark"),
+        ('player,buzz value\n"Al",1\n"Zoë,1\nBram,2\n', "unclosed quotation mark"),
         (b"PK\x03\x04 torn", "not a workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "is not"),
     ],
@@ -83,6 +89,7 @@ def test_a_bad_table_names_its_cause(write, content, message):
 def test_names_differing_in_case_spacing_or_form_are_one():
     names = pl.Series(["Zoë  Li", "zoe\u0308 li", "ZOË LI", "Zoe Li", None])
     assert unify(names).to_list() == ["Zoë Li"] * 3 + ["Zoe Li", None]
+    assert unify(pl.Series(["O'Brien", "O’Brien"])).n_unique() == 1
     assert near_misses(["Zoë Li", "Zoe Li", "Team 1", "Team 2"]) == [("Zoë Li", "Zoe Li")]
 
 

@@ -3,12 +3,12 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from benchmarks import calibration
 from scipy.integrate import quad
-from support import INPUTS, rows
 
+from benchmarks import calibration
 from quizstats.core import cache, stan
 from quizstats.pubquiz import article, bayes, latent_skill, read_quiz
+from support import INPUTS, rows
 
 
 def test_a_tie_is_the_sum_over_its_orders():
@@ -48,7 +48,7 @@ def test_known_skills_are_recovered_from_whole_number_scores():
 
 
 def test_one_round_does_not_outrank_a_consistent_winner(write, quizstats):
-    sheet = "team,a,b,c,d,e,f\nSteady,8,9,9,9,9,9\nB,5,6,4,7,5,3\nC,6,2,5,3,6,4\nVisitor,10,,,,,\nAbsent,,,,,,\n"
+    sheet = "team,a,b,c,d,e\nSteady,8,9,9,9,9\nB,5,6,4,7,5\nC,6,2,5,3,6\nVisitor,10\nAbsent\n"
     table = {
         r["player"]: r
         for r in rows(quizstats("pubquiz", write(sheet), "--bayes", "--format", "json"))

@@ -1,8 +1,8 @@
 import pytest
-from support import INPUTS, refusal, resaved, rows
 
 from quizstats.core.errors import InputError
 from quizstats.pubquiz import read_quiz, standings
+from support import INPUTS, refusal, resaved, rows
 
 SHEETS = INPUTS / "pubquiz"
 CLEAN = (SHEETS / "clean.csv").read_text()
@@ -135,6 +135,14 @@ def test_a_corner_that_names_the_header_row(write):
 def test_a_wide_sheet_with_a_category_and_points(write):
     sheet = with_column(with_column(CLEAN, "Points", TOTALS, 6), "Category", "AABBA", 1)
     assert result(write(sheet)) == RESULT
+
+
+def test_maximum_points_under_an_unknown_name_never_win(write):
+    path = write(CLEAN + "Enimmäispisteet,10,20,100,10,5")
+    with pytest.raises(InputError, match="could be a player, or the maximum"):
+        read_quiz(path)
+    assert result(path, ignore="enimmäispisteet") == RESULT
+    assert result(write("team,a,b,c\nA,10,10,10\nB,7,8,9\nC,1,2,3\nD,4,4,4"))[0] == (1, "A", 1)
 
 
 def test_max_may_be_a_player(write):

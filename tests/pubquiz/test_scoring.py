@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import rankdata
-from support import INPUTS, rows
 
 from quizstats.core.editions import Edition
 from quizstats.pubquiz import (
@@ -19,6 +18,7 @@ from quizstats.pubquiz import (
     simulation,
     standings,
 )
+from support import INPUTS, rows
 
 CLEAN = INPUTS / "pubquiz" / "clean.csv"
 cells = st.one_of(st.integers(-6, 12).map(lambda n: n / 2), st.just(np.nan))

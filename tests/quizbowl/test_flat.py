@@ -1,8 +1,8 @@
 import pytest
-from support import INPUTS, refusal, resaved, rows
 
 from quizstats.core.errors import InputError
 from quizstats.quizbowl import bpa, buzz_curves, read_tournament
+from support import INPUTS, refusal, resaved, rows
 
 FLAT = INPUTS / "buzzes" / "flat.csv"
 TEXT = FLAT.read_text()
@@ -55,7 +55,7 @@ def test_a_resaved_table(write, name, content):
         without(TEXT, "Round"),
         without(TEXT, "Packet", "Category"),
         TEXT.replace("North,Bo", "north ,Bo").replace("\n2,1,T,2", "\n02,1.0,T,2"),
-        TEXT.replace(",\n", ",NA\n") + "1,1,S,9,Science,,,,\n",
+        TEXT.replace(",\n", ",NA\n") + "1,1,S,9,Science,,,,\n1,1,S,8,NA,NA,NA,NA,NA\n",
     ],
     ids=[
         "twice",

@@ -4,11 +4,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 import pytest
-from benchmarks import generate
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from benchmarks import generate
 from quizstats.quizbowl import bpa, buzz_curves, leading_names, read_tournament, validity
 
 quick = settings(max_examples=12)

@@ -3,10 +3,10 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from support import INPUTS, rows
 
 from quizstats.core.errors import InputError
 from quizstats.quizbowl import bpa, packets, read_tournament
+from support import INPUTS, rows
 
 RESULT = {"Di": (25, 2), "Ada": (11.25, 8), "Bo": (pytest.approx(40 / 6), 6), "Cy": (5.625, 8)}
 FIRST, SECOND = "games/Round_1_North_South.qbj", "games/Round_2_North_South.qbj"

@@ -5,9 +5,9 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import HOSTILE, serving
 
 from quizstats.core import sources
+from support import HOSTILE, serving
 
 
 @pytest.fixture(scope="session")

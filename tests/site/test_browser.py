@@ -3,9 +3,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from support import HOSTILE
 
 from quizstats.core.project import ROOT
+from support import HOSTILE
 
 PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
@@ -29,6 +29,7 @@ def test_a_page_is_whole_light_and_accessible(visit, site, path):
         urlsplit, set(page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"))
     ):
         target = site.parent / unquote(link.path).lstrip("/")
+        target = target / "index.html" if target.is_dir() else target
         assert (link.hostname, target.exists()) == ("127.0.0.1", True), link
         assert not link.fragment or f'id="{link.fragment}"' in target.read_text(), link
     violations = Axe().run(page).response["violations"]

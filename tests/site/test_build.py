@@ -5,11 +5,11 @@ import subprocess
 
 import polars as pl
 import pytest
-from support import INPUTS, NEWEST, SAMPLES, copy_checkout, refusal
 
 from quizstats.core import cache, toolchain
 from quizstats.core.project import ROOT
 from quizstats.site import chapters
+from support import INPUTS, NEWEST, SAMPLES, copy_checkout, refusal
 
 PAGE = """---
 title: Tiny

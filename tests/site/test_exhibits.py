@@ -1,5 +1,6 @@
 import json
 import os
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,10 +10,10 @@ import pybtex.database
 import pytest
 from nbclient import NotebookClient
 from PIL import Image
-from support import HOSTILE, INPUTS
 
 from quizstats.core import cache
 from quizstats.core.project import ROOT
+from support import HOSTILE, INPUTS
 
 
 def listing(site):
@@ -61,8 +62,8 @@ def test_every_exhibit_can_be_downloaded_and_cited(request, which):
 )
 def test_a_csv_holds_the_numbers_written_on_its_figure(site, name, column, number):
     values = pl.read_csv(site / "exhibits" / f"{name}.csv")[column]
-    written = " ".join(svg_text(site / "exhibits" / f"{name}.wide.svg").split())
-    assert " ".join(format(value, number) for value in values) in written
+    written = Counter(svg_text(site / "exhibits" / f"{name}.wide.svg").split())
+    assert Counter(format(value, number) for value in values) <= written
 
 
 def test_awkward_names_stay_text_in_charts_and_spreadsheets(own_site):

@@ -3,12 +3,12 @@
 import polars as pl
 import pytest
 from arviz_stats.base import array_stats
-from support import INPUTS, NEWEST, refusal, rows
 
 from quizstats import umactually
 from quizstats.core import stan
 from quizstats.umactually import article, backtest
 from quizstats.umactually.league import Quirk
+from support import INPUTS, NEWEST, refusal, rows
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,12 @@ def test_the_newest_data_and_its_quirks(newest):
     once = (Quirk.EXTRA_POINTS, Quirk.HOST_POINTS, Quirk.GUEST_HOST)
     assert [len(quirks[quirk]) for quirk in once] == [1, 1, 1]
     assert {Quirk.NO_DATE, Quirk.UNUSUAL_LENGTH} < set(quirks)
-    eras = umactually.unanswered(newest).group_by(pl.col("season") > 8, maintain_order=True).sum()
+    eras = (
+        umactually.unanswered(newest)
+        .drop("host")
+        .group_by(pl.col("season") > 8, maintain_order=True)
+        .sum()
+    )
     assert eras["unanswered", "questions"].rows() == [(324, 1782), (23, 378)]
 
 

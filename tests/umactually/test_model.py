@@ -3,18 +3,18 @@ from itertools import chain, combinations, permutations
 
 import numpy as np
 import pytest
-from benchmarks import calibration, transcription
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
-from support import SAMPLES, refusal, rows
 
+from benchmarks import calibration, transcription
 from quizstats import umactually
 from quizstats.core import stan
 from quizstats.core.editions import Edition
 from quizstats.umactually import checks, model, questions
 from quizstats.umactually.forecast import game_odds
 from quizstats.umactually.league import Game, League
+from support import SAMPLES, refusal, rows
 
 HOME = ("--episodes", SAMPLES / "league.csv")
 

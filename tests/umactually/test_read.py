@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from support import SAMPLES, resaved
 
 from quizstats.core.errors import InputError
 from quizstats.umactually import read_league, wins
+from support import SAMPLES, resaved
 
 HEADER = "season,episode,questions,player,won,host,team,score\n"
 CLEAN = (SAMPLES / "league.csv").read_text().replace("Asha", "Zoë")

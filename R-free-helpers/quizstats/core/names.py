@@ -1,21 +1,21 @@
 """When two spellings are one name, and when they only look like it."""
 
 import difflib
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 import polars as pl
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+# Phones curl quotation marks, and pasted text brings invisible characters.
+_AS_TYPED = str.maketrans("‘’“”", "''\"\"", "\u00ad\u200b\u2060\ufeff")
 _SHORTEST_NEAR_MISS = 5
 _LONGEST_NEAR_MISS = 60
 
 
 def name_key(name: str) -> str:
     """What is left of a name without its case, spacing and Unicode form."""
-    return "".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold().split())
+    return "".join(unicodedata.normalize("NFKC", name.translate(_AS_TYPED)).casefold().split())
 
 
 def unify(names: pl.Series, tidy: Callable[[pl.Series], pl.Series] = pl.Series.clone) -> pl.Series:

@@ -104,7 +104,8 @@ def header_key(header: str) -> str:
 
 def to_number(text: pl.Expr) -> pl.Expr:
     """Text as a finite number, with a decimal point or comma; null where it is not one."""
-    number = text.str.replace_many([",", "−", "–"], [".", "-", "-"]).cast(pl.Float64, strict=False)
+    plain = text.str.normalize("NFKC").str.replace_many([",", "−", "–"], [".", "-", "-"])
+    number = plain.cast(pl.Float64, strict=False)
     return pl.when(number.is_finite()).then(number)
 
 
@@ -136,20 +137,27 @@ def _delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
         raise InputError(f"{name} is empty.")
     if "\0" in head:
         raise InputError(f"{name} is not a table. Save it as CSV or xlsx.")
-    widths = {separator: _row_widths(head, separator) for separator in "\t;,"}
-    separator = max(widths, key=lambda separator: _regularity(widths[separator]))
+    separator = max("\t;,", key=lambda separator: _regularity(_row_widths(head, separator, '"')))
+    # Where no cell is quoted whole, a quotation mark is just a character: 6" Subs.
+    inner = f"[^\r\n{separator}]"
+    is_quoted = re.search(f'"(?<!{inner}")[^"]*+(?:""[^"]*+)*+"(?!{inner})'.encode(), content)
+    quote = '"' if is_quoted else None
     line_end = "\n" if "\n" in head else "\r"
-    width = max(widths[separator])
+    width = max(_row_widths(head, separator, quote))
     limit.check(name, content.count(line_end.encode()), width)
     # A header of our own fixes the width, which a short title row would otherwise set.
     header = separator.join(map(str, range(width))) + line_end
     return pl.scan_csv(
-        header.encode() + content, separator=separator, eol_char=line_end, infer_schema=False
+        header.encode() + content,
+        separator=separator,
+        quote_char=quote,
+        eol_char=line_end,
+        infer_schema=False,
     )
 
 
-def _row_widths(head: str, separator: str) -> list[int]:
-    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+def _row_widths(head: str, separator: str, quote: str | None) -> list[int]:
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, quotechar=quote)
     try:
         return [len(row) for row in islice(rows, _HEAD_ROWS)]
     except csv.Error:  # With the wrong separator, a whole long line is one oversized cell.

@@ -87,7 +87,7 @@ class Chapter:
         if frame.height > tables.MAX_ROWS_SHOWN:
             note += f" The first {tables.MAX_ROWS_SHOWN} of {frame.height:,} rows: the CSV has all."
         caption = images.Caption(title, note.strip(), citation.source_line(edition))
-        table = tables.to_html(frame, columns).replace('id="table-', f'id="{exhibit_id}-')
+        table = tables.to_html(frame, columns)
         if self._root is None:
             return NotebookHtml(fill("table.html", caption=caption, table=table))
         files = {

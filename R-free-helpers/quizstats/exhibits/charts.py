@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import plotnine as p9
 import polars as pl
-from mizani.breaks import breaks_extended
+from matplotlib.ticker import MaxNLocator
 
 from quizstats.exhibits.theme import BLUE, GRID, INK, LABEL_SIZE, MUTED, ORANGE, SERIES, theme_quiz
 
@@ -157,7 +157,7 @@ def grid(
     rows = frame[row].unique(maintain_order=True).to_list()[::-1]
     cells = frame.drop_nulls(value)
     cells = cells.with_columns(_text=_formatted(cells[value], number))
-    headings = [wrapped(name, 14) for name in columns]
+    headings = [name if len(name) < 24 else f"{name[:22]}…" for name in columns]
     slant = p9.element_text(rotation=45, ha="right")
     return (
         p9.ggplot(frame, p9.aes(column, row))
@@ -167,7 +167,7 @@ def grid(
         + p9.scale_x_discrete(limits=list(columns), labels=headings)
         + p9.scale_y_discrete(limits=rows, labels=[wrapped(name, 14) for name in rows])
         + p9.labs(x="", y="")
-        + theme_quiz(1.1 + 0.36 * len(rows), grid="")
+        + theme_quiz(0.5 + 0.05 * max(map(len, headings)) + 0.38 * len(rows), grid="")
         + p9.theme(axis_text_x=slant)
     )
 
@@ -199,7 +199,7 @@ def wrapped(name: object, characters: int = _LABEL_CHARACTERS) -> str:
 
 def breaks(low: float, high: float, whole: bool = False) -> list[float]:
     """Few enough ticks for a phone."""
-    ticks = breaks_extended(n=5, only_inside=True)((low, high))
+    ticks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high)
     inside = [float(tick) for tick in ticks if low - 1e-9 <= tick <= high + 1e-9]
     return [tick for tick in inside if not whole or tick.is_integer()]
 

@@ -22,6 +22,9 @@ from quizstats.exhibits.theme import INK, MUTED, NARROW_INCHES, WIDE_INCHES
 
 PRINT_DPI = 300
 _MARGIN_INCHES = 0.15
+_THUMBNAIL_PIXELS = (480, 480)
+_OUTLINE = re.compile(rb'<path d="[^"]*"')
+_SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -35,13 +38,14 @@ class Caption:
 
 
 def render(plot: ggplot, narrow: ggplot, caption: Caption) -> dict[str, bytes]:
-    """File endings and their content: `.wide.svg`, `.narrow.svg`, `.svg` and `.png`."""
+    """File endings and their content: two SVGs for pages, two downloads and a thumbnail."""
     with drawn(narrow, NARROW_INCHES) as figure:
         files = {".narrow.svg": _svg(figure)}
     with drawn(plot, WIDE_INCHES) as figure:
         files[".wide.svg"] = _svg(figure)
         bounds = _add_caption(figure, caption)
-        return files | {".svg": _svg(figure, bounds), ".png": _png(figure, bounds)}
+        png = _png(figure, bounds)
+        return files | {".svg": _svg(figure, bounds), ".png": png, ".small.png": _thumbnail(png)}
 
 
 def save(plot: ggplot, caption: Caption, path: PathLike) -> None:
@@ -105,7 +109,8 @@ def _svg(figure: Figure, bounds: Bbox | None = None) -> bytes:
     file = io.BytesIO()
     metadata = {"Date": None, "Creator": None}
     figure.savefig(file, format="svg", bbox_inches=bounds, facecolor="white", metadata=metadata)
-    return _NOT_IN_XML.sub(b"", file.getvalue())
+    svg = _OUTLINE.sub(lambda outline: _SPARE_DIGITS.sub(b"", outline[0]), file.getvalue())
+    return _NOT_IN_XML.sub(b"", svg)
 
 
 def _png(figure: Figure, bounds: Bbox) -> bytes:
@@ -114,4 +119,11 @@ def _png(figure: Figure, bounds: Bbox) -> bytes:
     # Charts have few colours: a palette makes the file a third of the size.
     image = Image.open(raw).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     image.save(file, "png", dpi=(PRINT_DPI, PRINT_DPI))
+    return file.getvalue()
+
+
+def _thumbnail(png: bytes) -> bytes:
+    image, file = Image.open(io.BytesIO(png)).convert("RGB"), io.BytesIO()
+    image.thumbnail(_THUMBNAIL_PIXELS)
+    image.quantize(32, Image.Quantize.MAXCOVERAGE).save(file, "png")
     return file.getvalue()

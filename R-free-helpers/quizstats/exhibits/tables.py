@@ -1,5 +1,6 @@
 """A frame as an HTML table."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from html import escape
@@ -11,6 +12,8 @@ from great_tables import GT
 type Columns = Mapping[str, str | tuple[str, str]]
 
 MAX_ROWS_SHOWN = 600
+# Ids, indents and unused classes are most of a long table's weight. Users' text is escaped.
+_PADDING = re.compile(r' (id|headers)="table[^"]*"|(?<=class=")gt_row |\s+(?=<t[dr])')
 
 
 def to_html(frame: pl.DataFrame, columns: Columns) -> str:
@@ -27,7 +30,8 @@ def to_html(frame: pl.DataFrame, columns: Columns) -> str:
             .cols_align("right" if shown[column].dtype.is_numeric() else "left", column)
         )
     html = table.as_raw_html()
-    return html[html.index("<table") : html.rindex("</table>") + len("</table>")]
+    html = html[html.index("<table") : html.rindex("</table>") + len("</table>")]
+    return _PADDING.sub("", html)
 
 
 def _cell(value: object, number_format: str) -> str:

@@ -51,6 +51,7 @@ def read_quiz(
         *_set_aside(lines, found),
         *found.notes,
         *(f"{a} and {b} are counted as two players." for a, b in near_misses(players)),
+        *(f"{a} and {b} are counted as two rounds." for a, b in near_misses(rounds)),
         *_cautions(body, rounds, maximum, lower),
     ]
     return Quiz(

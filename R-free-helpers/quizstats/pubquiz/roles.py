@@ -60,6 +60,9 @@ def _by_name(lines: Lines, roles: Roles) -> None:
                 aside[index] = "ignored, as asked"
             elif role and key not in roles.keep and not (role == MAXIMUM and key == "max"):
                 aside[index] = role
+    for row, name in enumerate(lines.players):
+        if not name and any(text in words.TOTAL for text in set(lines.body[row].text)):
+            roles.not_players[row] = _TOTAL
     # "Points" is the total, unless there is nothing else.
     _, rounds = roles.remaining(lines)
     for column in rounds[: len(rounds) * (len(rounds) > 2)]:
@@ -158,15 +161,21 @@ def _players_by_numbers(lines: Lines, roles: Roles) -> None:
         is_telling = not key or (len(players) > 2 and len(rounds) > 2)
         if is_telling and derived.is_sum(scores[index], sums - values[index], lenient=not key):
             roles.not_players[row] = _TOTAL
-        elif key == "max" and (scores[index] == best).all():
-            _doubt_max(lines, roles, row, scores[index])
+        elif (scores[index] == best).all():
+            _doubt_maximum(lines, roles, row, scores[index], np.delete(scores, index, axis=0))
 
 
-def _doubt_max(lines: Lines, roles: Roles, row: int, scores: Array) -> None:
-    """Max is a name too, and may have topped every round."""
-    if (scores % 5).any() and len(set(scores)) > 1:
+def _doubt_maximum(lines: Lines, roles: Roles, row: int, top: Array, others: Array) -> None:
+    """A first or last row that tops every round may be a player, even if it is called Max."""
+    name = lines.players[row]
+    is_round = not (top % 5).any()
+    is_even = len(set(top)) == 1
+    # Nobody scores a round number of every size, or is alone in setting no round.
+    stands_out = (others % 5 > 0).any() and (not is_even or np.isnan(others).any(axis=1).all())
+    if name_key(name) == "max" and (is_round or is_even):
+        roles.not_players[row] = MAXIMUM
+    elif name_key(name) == "max" or (is_round and stands_out and min(others.shape) > 2):
         raise InputError(
-            f"{lines.body.name}: {lines.players[row]} could be a player, or the maximum points. "
-            "Pass --keep Max for a player, or write Maximum in the sheet."
+            f"{lines.body.name}: {name} could be a player, or the maximum points. "
+            "Pass --keep with that name for a player, or write Maximum in the sheet."
         )
-    roles.not_players[row] = MAXIMUM

@@ -1,5 +1,6 @@
 """The cells of a flat table of buzzes, checked and typed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ LIMIT = Limit(megabytes=500, cells=100_000_000)
 
 _LABELS = ("tournament", "room", "round", "packet", "tossup", "category", "team", "player")
 _NUMBERS = ("buzz_location_pct", "buzz_location", "words")
-_MISSING = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "?")
+_MISSING = ("NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "-", "–", "?")
 
 
 def read_cells(path: Path, worksheet: str | None) -> Table:
@@ -21,43 +22,33 @@ def read_cells(path: Path, worksheet: str | None) -> Table:
     required = ("team", "player", "buzz_value")
     optional = [column for column in (*_LABELS, *_NUMBERS) if column not in required]
     table = read_table(path, required=required, optional=optional, limit=LIMIT, worksheet=worksheet)
-    # As categories, so that each distinct text is checked and parsed once.
-    table = replace(table, cells=table.cells.cast({pl.String: pl.Categorical}))
-    # An empty column is a missing one, except that positions may all be missing.
-    labels = [c for c in _LABELS if c in table.cells and (c in required or table.cells[c].count())]
+    table = replace(table, cells=_buzzes_only(table.cells, required))
     if table.cells.is_empty():
         raise InputError(f"{table.name} has no buzzes.")
+    # An empty column is a missing one, except that positions may all be missing.
+    labels = [c for c in _LABELS if c in table.cells and (c in required or table.cells[c].count())]
     if not {"round", "packet"} & set(labels):
         raise table.error(table.header_row, "there is no column round, or packet.")
-    dead = pl.all_horizontal(pl.col("team", "player", "buzz_value").is_null())
-    for column in (
-        "team",
-        "player",
-        "buzz_value",
-        "room",
-        "round" if "round" in labels else "packet",
-    ):
-        if column in table.cells and (column in required or column in labels):
-            _refuse(
-                table,
-                table.cells.select(pl.col(column).is_null() & ~dead).to_series(),
-                f"{column} is empty.",
-            )
-    cells = pl.DataFrame(
-        {
-            "row": table.cells["row"],
-            **{column: _label(table.cells[column]) for column in labels},
-            "value": _numbers(table, "buzz_value"),
-            "position": _positions(table),
-        }
-    )
-    _refuse(table, cells["value"].is_null() & cells["team"].is_not_null(), "buzz_value is missing.")
-    # Some tables give a row to a tossup on which nobody buzzed.
-    return Table(
-        table.name,
-        cells.filter(pl.col("team").is_not_null()) if cells["team"].has_nulls() else cells,
-        table.sha256,
-    )
+    may_be_empty = {"category", "packet"} if "round" in labels else {"category"}
+    for column in (label for label in [*labels, "buzz_value"] if label not in may_be_empty):
+        _refuse(table, table.cells[column].is_null(), f"{column} is empty.")
+    columns = {
+        "row": table.cells["row"],
+        **{column: _label(table.cells[column]) for column in labels},
+        "value": _numbers(table, "buzz_value"),
+        "position": _positions(table),
+    }
+    return replace(table, cells=pl.DataFrame(columns))
+
+
+def _buzzes_only(cells: pl.DataFrame, required: Sequence[str]) -> pl.DataFrame:
+    """Without NA and its like, or the row that some tables give a tossup with no buzz."""
+    # As categories, so that each distinct text is checked and parsed once.
+    cells = cells.cast({pl.String: pl.Categorical})
+    is_dead = pl.all_horizontal(pl.col(required).is_in(_MISSING).fill_null(True))
+    # A name may be anything.
+    coded = pl.exclude("row", "team", "player", "packet")
+    return cells.filter(~is_dead).with_columns(pl.when(~coded.is_in(_MISSING)).then(coded))
 
 
 def _label(texts: pl.Series) -> pl.Series:
@@ -72,16 +63,9 @@ def _numbers(table: Table, column: str) -> pl.Series:
     texts = table.cells[column]
     text = pl.col(column).cast(pl.String)
     number = to_number(text.str.strip_chars_end("% \u00a0\u202f"))
-    parsed = (
-        texts.unique()
-        .drop_nulls()
-        .to_frame()
-        .with_columns(
-            number=pl.when(text.str.ends_with("%")).then(number / 100).otherwise(number),
-            missing=text.str.to_lowercase().is_in(_MISSING),
-        )
-    )
-    if len(bad := parsed.filter(pl.col("number").is_null(), ~pl.col("missing"))[column]):
+    share = pl.when(text.str.ends_with("%")).then(number / 100).otherwise(number)
+    parsed = texts.unique().drop_nulls().to_frame().with_columns(number=share)
+    if len(bad := parsed.filter(pl.col("number").is_null())[column]):
         _refuse(table, texts.is_in(bad.implode()), f"{column} is not a number.")
     return texts.replace_strict(
         parsed[column], parsed["number"], default=None, return_dtype=pl.Float64

@@ -70,8 +70,6 @@ def _without_repeats(
     """The rows with each game once, and a row for each tossup on which anyone buzzed."""
     rows = table.cells
     if is_numbered:
-        if rows["tossup"].has_nulls():
-            raise table.error(rows.filter(pl.col("tossup").is_null())["row"][0], "tossup is empty.")
         rows = rows.rename({"tossup": "number"})
     else:
         rows = _numbered(_whole_games_once(rows))
