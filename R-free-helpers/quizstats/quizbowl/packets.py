@@ -103,8 +103,10 @@ class Shelf:
         return named, self._found.get(round_number, [])
 
 
-def choose(candidates: Sequence[Packet], buzzes: Buzzes, guides: str) -> Packet:
+def choose(candidates: Sequence[Packet], buzzes: Buzzes, guides: str) -> Packet | None:
     """The packet that fits a game's buzzes best. Copies of one packet are no tie."""
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
     best = min(candidates, key=lambda packet: packet.misfit(buzzes, guides))
     rivals = {
         packet.name

@@ -1,9 +1,7 @@
 """A folder of MODAQ games as a tournament."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,37 +10,13 @@ import polars as pl
 from quizstats.core.editions import Edition
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, unify
-from quizstats.core.wording import counted, listed
-from quizstats.quizbowl import packets
+from quizstats.core.wording import counted
 from quizstats.quizbowl.packets import Packet
 from quizstats.quizbowl.qbj_files import GameFile, MatchTeam, read_folder
+from quizstats.quizbowl.qbj_pairing import pair
 from quizstats.quizbowl.tournament import Tournament
 
 _TURNS = 1001  # more than a game may have, so that game * _TURNS + turn names one tossup
-
-
-@dataclass
-class _Game:
-    file: GameFile
-    named: list[Packet]
-    of_round: list[Packet]
-
-    @cached_property
-    def placed(self) -> list[tuple[int, int]]:
-        questions = self.file.match.match_questions
-        return [(q.number, i) for q in questions for b in q.buzzes if (i := b.index) is not None]
-
-    @cached_property
-    def record(self) -> list[tuple[int, str, float, int | None]]:
-        """What happened, to compare two exports."""
-        questions = self.file.match.match_questions
-        return [
-            (q.number, b.player.name, b.result.value, b.index) for q in questions for b in q.buzzes
-        ]
-
-    @cached_property
-    def teams(self) -> frozenset[str]:
-        return frozenset(name_key(side.team.name) for side in self.file.match.match_teams)
 
 
 @dataclass
@@ -55,22 +29,15 @@ class _Rows:
 
 def read_qbj(folder: Path, regulation: int) -> Tournament:
     files, found, sha256 = read_folder(folder)
-    shelf = packets.Shelf(found)
-    played = [file for file in files if any(q.buzzes for q in file.match.match_questions)]
-    if not played:
+    if not any(q.buzzes for file in files for q in file.match.match_questions):
         raise InputError(f"There is no .qbj game with buzzes in {folder}.")
-    notes = []
-    if empty := sorted({file.name for file in files} - {file.name for file in played}):
-        notes.append(f"Left out, with no buzzes: {listed(empty)}.")
-    games = [_Game(file, *shelf.candidates(file.match.packets, file.round)) for file in played]
-    guides = _guides(games)
-    notes.append(f"Pronunciation guides are taken to be {guides}.")
-    chosen = _once(_with_packets(games, guides, notes), notes)
+    notes: list[str] = []
+    chosen, guides = pair(files, found, notes)
     rows = _Rows()
-    for number, (game, packet) in enumerate(chosen):
-        _add_game(rows, number, game.file, packet, guides)
+    for number, (file, packet) in enumerate(chosen):
+        _add_game(rows, number, file, packet, guides)
     name = folder.resolve().name
-    rounds = [game.file.round for game, _ in chosen]
+    rounds = [file.round for file, _ in chosen]
     frames = _frames(rows, notes)
     return Tournament(
         games=pl.DataFrame(
@@ -83,81 +50,6 @@ def read_qbj(folder: Path, regulation: int) -> Tournament:
         edition=Edition.of_own_file(name, sha256, name),
         notes=tuple(notes),
     )
-
-
-def _guides(games: list[_Game]) -> str:
-    """The rule for pronunciation guides that fits the whole set best; the newer in a tie."""
-
-    def misfit(guides: str) -> tuple[int, int]:
-        fits = [
-            min(
-                (
-                    p.misfit(game.placed, guides)
-                    for p in {id(p): p for p in game.named + game.of_round}.values()
-                ),
-                default=(0, 0),
-            )
-            for game in games
-        ]
-        return sum(past for past, _ in fits), sum(at_end for _, at_end in fits)
-
-    return min(packets.GUIDES, key=misfit)
-
-
-def _with_packets(
-    games: list[_Game], guides: str, notes: list[str]
-) -> Iterator[tuple[_Game, Packet]]:
-    disputed = []
-    for game in games:
-        file = game.file
-        candidates = list({id(p): p for p in game.named + game.of_round}.values())
-        try:
-            packet = (
-                packets.choose(candidates, game.placed, guides)
-                if len(candidates) > 1
-                else next(iter(candidates), None)
-            )
-        except InputError as error:
-            raise InputError(f"{file.name}: {error}") from error
-        # One clue leads nowhere: the other is trusted only if the buzzes bear it out.
-        is_lost = (file.match.packets and not game.named) or (file.round and not game.of_round)
-        if packet is None or (is_lost and sum(packet.misfit(game.placed, guides)) > 0):
-            raise InputError(
-                f"{file.name}: its packet cannot be found "
-                f"(packets: {file.match.packets or 'not given'}; "
-                f"round: {file.round or 'not given'}). Put the packet's JSON in the folder."
-            )
-        if file.match.packets and (
-            packet not in game.named or (game.of_round and packet not in game.of_round)
-        ):
-            disputed.append(f"{packet.name} for {file.name}")
-        yield game, packet
-    if disputed:
-        notes.append(
-            f"Where packets and the round disagree, the buzzes fit {listed(disputed, most=30)}."
-        )
-
-
-def _once(games: Iterator[tuple[_Game, Packet]], notes: list[str]) -> list[tuple[_Game, Packet]]:
-    """Two teams on one packet are one game if the round, or every buzz, is the same."""
-    kept: dict[tuple[Any, ...], tuple[_Game, Packet]] = {}
-    records, repeats = set(), []
-    for game, packet in sorted(games, key=lambda pair: -len(pair[0].record)):
-        meeting = game.teams, *packet.words.values()
-        first, _ = kept.get((*meeting, game.file.round), (None, None))
-        if first and first.record[: len(game.record)] != game.record:
-            raise InputError(
-                f"{first.file.name} and {game.file.name} are one game with different buzzes. "
-                "Remove the one that is wrong."
-            )
-        if first or (*meeting, *game.record) in records:
-            repeats.append(game.file.name)
-        else:
-            kept[(*meeting, game.file.round)] = game, packet
-            records.add((*meeting, *game.record))
-    if repeats:
-        notes.append(f"Counted once, as exported twice: {listed(sorted(repeats))}.")
-    return sorted(kept.values(), key=lambda pair: pair[0].file.name)
 
 
 def _add_game(rows: _Rows, game: int, file: GameFile, packet: Packet, guides: str) -> None:
