@@ -82,7 +82,7 @@ def buzzes(games: int, seed: int = 1) -> pl.DataFrame:
             packet=pl.format("Packet {}", "round"),
             team=pl.format("College {} {}", "tournament", "team"),
             player=pl.format("Player {} {} {}", "tournament", "team", "player"),
-            answer=pl.format("The answer to tossup {} of round {}", "tossup", "round"),
+            answer=pl.format("The “answer” to tossup {} of round {}", "tossup", "round"),
             buzz_location_pct=pl.col("buzz_location") / pl.col("words"),
         )
     )

@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -111,12 +112,13 @@ def to_number(text: pl.Expr) -> pl.Expr:
 
 def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
     data = read_bytes(path, limit.megabytes)
-    with _parsing(path.name):
+    with _parsing(path.name), ThreadPoolExecutor(1) as beside:
+        digest = beside.submit(hashlib.sha256, data)
         if data.startswith(_WORKBOOK_SIGNATURES):
             sheet = _worksheet(path.name, data, limit, worksheet)
         else:
             sheet = _delimited(path.name, to_utf8(data), limit)
-    return path.name, sheet.with_row_index("row", offset=1), hashlib.sha256(data).hexdigest()
+    return path.name, sheet.with_row_index("row", offset=1), digest.result().hexdigest()
 
 
 @contextmanager
@@ -145,14 +147,14 @@ def _delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
     line_end = "\n" if "\n" in head else "\r"
     width = max(_row_widths(head, separator, quote))
     limit.check(name, content.count(line_end.encode()), width)
-    # A header of our own fixes the width, which a short title row would otherwise set.
-    header = separator.join(map(str, range(width))) + line_end
     return pl.scan_csv(
-        header.encode() + content,
+        content,
+        has_header=False,
         separator=separator,
         quote_char=quote,
         eol_char=line_end,
-        infer_schema=False,
+        schema={str(place): pl.String for place in range(width)},
+        missing_columns="insert",  # after a short title row
     )
 
 

@@ -67,9 +67,8 @@ def _numbers(table: Table, column: str) -> pl.Series:
     parsed = texts.unique().drop_nulls().to_frame().with_columns(number=share)
     if len(bad := parsed.filter(pl.col("number").is_null())[column]):
         _refuse(table, texts.is_in(bad.implode()), f"{column} is not a number.")
-    return texts.replace_strict(
-        parsed[column], parsed["number"], default=None, return_dtype=pl.Float64
-    )
+    codes = parsed[column].to_physical()
+    return texts.to_physical().replace_strict(codes, parsed["number"], default=None)
 
 
 def _positions(table: Table) -> pl.Series:
