@@ -1,6 +1,6 @@
 // Latent skill from who won each question.
 //
-// A "side" is a player or a team. A "group" is the questions of one game.
+// A "side" is a player or a team, listed once however many games it plays.
 // The data choose between the published and the current model.
 // Lists of lists come as sparse matrices: all the items, and where each row starts.
 // Every sum is written out as a sparse product, since a function of our own
@@ -20,27 +20,26 @@ data {
   array[sides + 1] int<lower=1> shifts_start;
 
   // Questions won by one side, or by nobody.
-  int<lower=1> groups;
-  array[groups + 1] int<lower=1> group_start;
-  vector<lower=0>[groups] asked;
+  int<lower=1> games;
+  int<lower=1> rivals_size;             // the sides in each game
+  array[rivals_size] int<lower=1, upper=sides> rivals;
+  array[games + 1] int<lower=1> rivals_start;
+  vector<lower=0>[games] asked;
   vector<lower=0>[sides] points;
 
-  // Questions won by a set of sides. The forking paths to a set pass through
-  // stages: a stage is the sides drawn so far, in whatever order.
-  int<lower=0> stages;
-  int<lower=0> depth;                   // the most winners in any set
-  vector<lower=0, upper=1>[stages] is_first;
-  int<lower=0> undrawn_size;            // the sides that each stage has left to draw from
-  array[undrawn_size] int<lower=1, upper=sides> undrawn;
-  array[stages + 1] int<lower=1> undrawn_start;
+  // Questions won by a set of sides. A "pool" is a set's losers with some of its winners.
   int<lower=0> sets;
-  int<lower=0> members_size;            // the sides in each set
+  int<lower=0> losers_size;             // the sides outside each set
+  array[losers_size] int<lower=1, upper=sides> losers;
+  array[sets + 1] int<lower=1> losers_start;
+  int<lower=0> pools;
+  int<lower=0> members_size;            // the sides in each pool
   array[members_size] int<lower=1, upper=sides> members;
-  array[sets + 1] int<lower=1> members_start;
-  array[members_size] int<lower=1, upper=stages> set_parents;   // the stages one draw before it
-  int<lower=0> parents_size;            // the same, for each stage
-  array[parents_size] int<lower=1, upper=stages> parents;
-  array[stages + 1] int<lower=1> parents_start;
+  array[pools + 1] int<lower=1> members_start;
+  int<lower=0> terms_size;              // each set's pools
+  array[terms_size] int<lower=1, upper=pools> terms;
+  array[sets + 1] int<lower=1> terms_start;
+  vector[terms_size] signs;             // 1 for a pool with an odd number of winners, else -1
   vector<lower=0>[sets] hits;           // how often the set won
   vector<lower=0>[sets] misses;         // published model: how often another pair did
 
@@ -57,13 +56,11 @@ data {
   int<lower=0, upper=team_asked> team_shared;
 }
 transformed data {
-  array[sides] int each_side = linspaced_int_array(sides, 1, sides);
   vector[seats_size] seat_ones = rep_vector(1, seats_size);
   vector[shifts_size] shift_ones = rep_vector(1, shifts_size);
-  vector[sides] side_ones = rep_vector(1, sides);
-  vector[undrawn_size] undrawn_ones = rep_vector(1, undrawn_size);
+  vector[rivals_size] rival_ones = rep_vector(1, rivals_size);
+  vector[losers_size] loser_ones = rep_vector(1, losers_size);
   vector[members_size] member_ones = rep_vector(1, members_size);
-  vector[parents_size] parent_ones = rep_vector(1, parents_size);
 }
 parameters {
   real alpha;                           // the average player's skill
@@ -92,29 +89,27 @@ model {
   }
   vector[sides] weight = exp(strength);
 
-  // A group's Poisson rates add up to a constant, which leaves the log softmax.
-  // Nobody has strength 0, so weight 1.
-  vector[groups] total = csr_matrix_times_vector(
-    groups, sides, side_ones, each_side, group_start, weight);
-  target += dot_product(points, strength) - dot_product(asked, log1p(total));
+  // A game's Poisson rates add up to a constant, which leaves the log softmax.
+  // Nobody has strength 0, so weight 1. Adding it here avoids log1p, which is slow.
+  vector[games] total = 1 + csr_matrix_times_vector(
+    games, sides, rival_ones, rivals, rivals_start, weight);
+  target += dot_product(points, strength) - dot_product(asked, log(total));
 
   if (sets > 0) {
-    // A path's probability is its winners' weights over the weight left at each
-    // stage. All paths to a set share the first part; `reach` sums the second.
-    vector[stages] left = csr_matrix_times_vector(
-      stages, sides, undrawn_ones, undrawn, undrawn_start, weight);
-    vector[stages] reach = is_first ./ left;
-    for (draw in 2:depth) {
-      reach = (is_first + csr_matrix_times_vector(
-        stages, stages, parent_ones, parents, parents_start, reach)) ./ left;
-    }
-    vector[sets] chance
-      = exp(csr_matrix_times_vector(sets, sides, member_ones, members, members_start, strength))
-      .* csr_matrix_times_vector(sets, stages, member_ones, set_parents, members_start, reach);
+    // A set misses if any of its sides is drawn after a loser. That befalls all of a pool's
+    // winners with probability lost / pooled, and inclusion and exclusion gives "any".
+    // This equals the sum over the forking paths, with fewer terms.
+    vector[sets] lost = csr_matrix_times_vector(
+      sets, sides, loser_ones, losers, losers_start, weight);
+    vector[pools] pooled = csr_matrix_times_vector(
+      pools, sides, member_ones, members, members_start, weight);
+    vector[sets] missed = lost .* csr_matrix_times_vector(
+      sets, pools, signs, terms, terms_start, inv(pooled));
+    vector[sets] chance = 1 - missed;
     target += dot_product(hits, log(chance));
     if (published) {
       // The article's three Bernoulli terms: the pair won, and each other pair did not.
-      target += dot_product(misses, log1m(chance));
+      target += dot_product(misses, log(missed));
     }
   }
 

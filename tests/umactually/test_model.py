@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import chain, combinations, permutations
+from itertools import batched, chain, combinations, permutations
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ from quizstats.core import stan
 from quizstats.core.editions import Edition
 from quizstats.umactually import checks, model, questions
 from quizstats.umactually.forecast import game_odds
-from quizstats.umactually.league import Game, League
+from quizstats.umactually.league import MAX_SIDES, MAX_TEAM_SIZE, Game, League
 from support import SAMPLES, refusal, rows
 
 HOME = ("--episodes", SAMPLES / "league.csv")
@@ -93,6 +93,18 @@ def test_current_is_the_set_probability_up_to_a_constant(every_case):
             )
         gaps.append(log_density(program, point | {"delta": []}, plan.data) - total)
     assert np.ptp(gaps) < 1e-7
+
+
+def test_the_largest_game_fits():
+    """Inclusion and exclusion cancels most where many of many sides share a question."""
+    names = [f"Player {n}" for n in range(MAX_SIDES * MAX_TEAM_SIZE)]
+    full = batched(names, MAX_TEAM_SIZE)
+    teams = tuple(team[: 1 if n < 3 else None] for n, team in enumerate(full))
+    winners = (*(frozenset(range(n, n + 6)) for n in range(4)), frozenset([3]), frozenset())
+    game = Game(1, 1, "Host", teams, (0,) * MAX_SIDES, winners)
+    posterior = umactually.fit(League((game,), tuple(names), Edition.of_simulation("large", "")))
+    skill = dict(zip(posterior.players, posterior.skill.mean(axis=0), strict=True))
+    assert sum(skill[name] for name in teams[3]) > sum(skill[name] for name in teams[-1])
 
 
 def odds_of(strengths, shared, further, draws=1):

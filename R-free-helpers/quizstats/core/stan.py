@@ -36,6 +36,7 @@ class Effort:
     draws: int = 2000
     acceptance: float = 0.8
     seed: int = 1
+    digits: int = 4  # Printing draws is a fifth of the time, and rounding is far below their noise.
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,12 @@ def sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> tu
                 iter_warmup=effort.warmup,
                 iter_sampling=effort.draws,
                 adapt_delta=effort.acceptance,
-                sig_figs=6,
+                # Far from zero, sums of many skills overwhelm the arithmetic.
+                inits=0.1,
+                # Each step is slow until the first estimate of the scales, so that comes early.
+                adapt_init_phase=10,
+                adapt_metric_window=20,
+                sig_figs=effort.digits,
                 refresh=effort.warmup + effort.draws,
                 output_dir=folder,
                 show_progress=False,

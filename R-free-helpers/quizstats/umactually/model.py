@@ -18,7 +18,7 @@ from quizstats.umactually.stan_input import Effects, Group
 type Model = Literal["current", "published"]
 type Array = NDArray[np.floating[Any]]
 
-EFFORT = stan.Effort(warmup=300, draws=2000)
+EFFORT = stan.Effort(warmup=200, draws=2000)
 
 
 @dataclass(frozen=True)

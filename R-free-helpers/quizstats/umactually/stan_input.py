@@ -26,32 +26,43 @@ class Group:
 
 # The names of the effects on one side of a game.
 type Effects = Callable[[Game, int], Sequence[str]]
+type _Side = tuple[tuple[str, ...], tuple[str, ...]]  # its players and its effects
 
 
 def build(
     groups: Sequence[Group], players: Sequence[str], effects: Effects, *, published: bool
 ) -> tuple[dict[str, Any], list[str]]:
     """Stan's data, and the names of the effects in the order that Stan has them."""
-    seats = [(group, side) for group in groups for side in range(len(group.game.sides))]
-    shifts = [effects(group.game, side) for group, side in seats]
-    effect_names = sorted({name for shift in shifts for name in shift})
-    player_column = {name: index for index, name in enumerate(players, 1)}
-    effect_column = {name: index for index, name in enumerate(effect_names, 1)}
-    group_start = list(accumulate((len(group.game.sides) for group in groups), initial=1))
+    index: dict[_Side, int] = {}
+    rivals = [
+        [index.setdefault(side, len(index) + 1) for side in _sides(g, effects)] for g in groups
+    ]
+    points = [0] * len(index)
+    for group, sides in zip(groups, rivals, strict=True):
+        for place, side in enumerate(sides):
+            points[side - 1] += group.outcomes[frozenset([place])]
+    effect_names = sorted({name for _, shift in index for name in shift})
+    player_column = {name: column for column, name in enumerate(players, 1)}
+    effect_column = {name: column for column, name in enumerate(effect_names, 1)}
     data = {
         "published": int(published),
         "players": len(players),
         "effects": len(effect_names),
         "effect_scale": EFFECT_SCALE,
-        "sides": len(seats),
-        **_sparse("seats", ([player_column[p] for p in g.game.sides[side]] for g, side in seats)),
-        **_sparse("shifts", ([effect_column[name] for name in shift] for shift in shifts)),
-        "groups": len(groups),
-        "group_start": group_start,
+        "sides": len(index),
+        **_sparse("seats", ([player_column[name] for name in team] for team, _ in index)),
+        **_sparse("shifts", ([effect_column[name] for name in shift] for _, shift in index)),
+        "games": len(groups),
+        **_sparse("rivals", rivals),
         "asked": [_count(group, range(2)) for group in groups],
-        "points": [group.outcomes[frozenset([side])] for group, side in seats],
+        "points": points,
     }
-    return data | _sets(groups, group_start, published) | _sharing(groups, published), effect_names
+    return data | _sets(groups, rivals, published) | _sharing(groups, published), effect_names
+
+
+def _sides(group: Group, effects: Effects) -> Iterator[_Side]:
+    for place, team in enumerate(group.game.sides):
+        yield tuple(sorted(team)), tuple(effects(group.game, place))
 
 
 def _count(group: Group, sizes: range) -> int:
@@ -59,31 +70,26 @@ def _count(group: Group, sizes: range) -> int:
     return sum(count for won, count in group.outcomes.items() if len(won) in sizes)
 
 
-def _sets(groups: Sequence[Group], group_start: list[int], published: bool) -> dict[str, Any]:
-    """The sets that won a question together, and the stages on the way to them."""
-    stages: dict[tuple[range, tuple[int, ...]], int] = {}
-    sets: list[tuple[range, tuple[int, ...], int, int]] = []
-    for group, start in zip(groups, group_start, strict=False):
-        sides = range(start, start + len(group.game.sides))
+def _sets(groups: Sequence[Group], rivals: list[list[int]], published: bool) -> dict[str, Any]:
+    """The sets that won a question together, each with its losers and its pools."""
+    pools: dict[frozenset[int], int] = {}
+    sets: list[tuple[list[int], list[int], int, int]] = []
+    signs: list[int] = []
+    for group, sides in zip(groups, rivals, strict=True):
         for won, hits, misses in _shared_outcomes(group, published):
-            members = tuple(sides[side] for side in won)
-            sets.append((sides, members, hits, misses))
-            for size in range(len(members)):
-                for drawn in combinations(members, size):
-                    stages.setdefault((sides, drawn), len(stages) + 1)
-
-    def parents(sides: range, drawn: tuple[int, ...]) -> list[int]:
-        return [stages[sides, drawn[:i] + drawn[i + 1 :]] for i in range(len(drawn))]
-
+            winners = [sides[place] for place in won]
+            losers = [side for side in sides if side not in winners]
+            late = [some for n in range(len(winners)) for some in combinations(winners, n + 1)]
+            terms = [pools.setdefault(frozenset([*losers, *some]), len(pools) + 1) for some in late]
+            signs += [1 if len(some) % 2 else -1 for some in late]
+            sets.append((losers, terms, hits, misses))
     return {
-        "stages": len(stages),
-        "depth": max((len(members) for _, members, *_ in sets), default=0),
-        "is_first": [int(not drawn) for _, drawn in stages],
-        **_sparse("undrawn", ([s for s in sides if s not in drawn] for sides, drawn in stages)),
-        **_sparse("parents", (parents(*stage) for stage in stages)),
         "sets": len(sets),
-        **_sparse("members", (members for _, members, *_ in sets)),
-        "set_parents": [stage for sides, members, *_ in sets for stage in parents(sides, members)],
+        **_sparse("losers", (losers for losers, *_ in sets)),
+        "pools": len(pools),
+        **_sparse("members", map(sorted, pools)),
+        **_sparse("terms", (terms for _, terms, *_ in sets)),
+        "signs": signs,
         "hits": [hits for *_, hits, _ in sets],
         "misses": [misses for *_, misses in sets],
     }
