@@ -94,8 +94,9 @@ class Chapter:
             ".csv": _credited_csv(frame[list(columns)], edition),
             ".html": fill("embedded-table.html", caption=caption, table=table).encode(),
         }
-        long = frame.height >= _SEARCHABLE_ROWS
-        return self._publish(exhibit_id, "table", caption, edition, files, table=table, long=long)
+        rows = min(frame.height, tables.MAX_ROWS_SHOWN)
+        body = {"table": table, "rows": rows, "long": rows >= _SEARCHABLE_ROWS}
+        return self._publish(exhibit_id, "table", caption, edition, files, **body)
 
     def reproduction(
         self, checks: pl.DataFrame, *, title: str, note: str = "", edition: Edition | None = None

@@ -49,7 +49,7 @@ def worked_examples() -> pl.DataFrame:
 
 
 def worked_scores() -> list[str]:
-    """The scores behind `worked_examples`, in words."""
+    """The stories and scores behind `worked_examples`, in words."""
 
     def written(scores: list[float]) -> str:
         return f"({', '.join('–' if np.isnan(score) else f'{score:g}' for score in scores)})"
@@ -57,8 +57,10 @@ def worked_scores() -> list[str]:
     lines = []
     for example in FIGURES["tricks"]:
         watched, *others = map(written, example["scores"])
-        against = f"against {listed(others)}, out of {written(example['maximum'])}"
-        lines.append(f"{example['name']}: {watched} {against}.")
+        lines.append(
+            f"{example['story']}. Out of {written(example['maximum'])}, you score {watched}, "
+            f"and the others {listed(others)}."
+        )
     return lines
 
 

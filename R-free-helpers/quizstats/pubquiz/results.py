@@ -49,11 +49,6 @@ def compare_systems(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
     return table.join(pl.DataFrame(others), on="player", maintain_order="left")
 
 
-def score_sheet(quiz: Quiz) -> pl.DataFrame:
-    """The scores as they were read: a row for each player and a column for each round."""
-    return pl.DataFrame({"player": quiz.players}).hstack(_by_round(["player"], quiz, quiz.scores))
-
-
 def round_by_round(quiz: Quiz, players: Sequence[str]) -> pl.DataFrame:
     """These players' `score`, `proportion`, `rank` and `running_mean_rank` in each round."""
     ranks = scoring.ranks(quiz.order)

@@ -45,11 +45,13 @@ def winners(systems: pl.DataFrame) -> str:
 
 
 def bayes(trial: pl.DataFrame) -> str:
+    by_verdict: dict[str, list[str]] = {}
+    for rounds, difference, error in trial["rounds", "difference", "error"].iter_rows():
+        verdict = by_evidence(difference, error, "beats", "cannot be told from", "loses to")
+        by_verdict.setdefault(verdict, []).append(rounds.lower().replace("alike", "are alike"))
     verdicts = [
-        f"When {rounds.lower().replace('alike', 'are alike')}, the model "
-        + by_evidence(difference, error, "beats", "cannot be told from", "loses to")
-        + " mean rank."
-        for rounds, difference, error in trial["rounds", "difference", "error"].iter_rows()
+        f"The model {verdict} mean rank when {' or when '.join(cases)}."
+        for verdict, cases in by_verdict.items()
     ]
     return " ".join([*verdicts, "What it adds is an honest statement of doubt."])
 

@@ -139,7 +139,7 @@ def backtest(summary: pl.DataFrame) -> p9.ggplot:
         frame,
         "method",
         "difference",
-        axis="Log loss, less guessing's",
+        axis="Log loss minus that of guessing",
         text=("score", ".3f"),
         reference=0,
     )

@@ -1,0 +1,80 @@
+"""The manual's commands and examples run, and its links and signatures are true."""
+
+import importlib
+import inspect
+import re
+import shlex
+from importlib.metadata import version
+
+import pytest
+import yaml
+
+from quizstats.core import sources
+from quizstats.core.project import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "rerun.qmd", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+    return [block for page in PAGES for block in pattern.findall(page.read_text())]
+
+
+COMMANDS = dict.fromkeys(
+    line for block in blocks("sh") for line in block.splitlines() if line.startswith("quizstats ")
+)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A folder with the checkout's samples, in which examples may write."""
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_runs(command, quizstats, checkout, real_data):
+    if "--add" in command or "data/samples" not in command:
+        for name in sources.catalogue():
+            real_data(name)
+    arguments = shlex.split(command, comments=True)[1:]
+    run = quizstats(*arguments)
+    assert run.returncode == 0, run.stderr
+    assert run.stdout or (checkout / "_site" / "index.html").exists()
+    if "--chart" in arguments:
+        assert (checkout / arguments[arguments.index("--chart") + 1]).stat().st_size
+
+
+@pytest.mark.parametrize("example", blocks("python"), ids=lambda code: code.split("\n")[0])
+def test_an_example_runs(example, checkout):
+    exec(example, {})
+    saved = re.findall(r'"(\w+\.(?:svg|png))"', example)
+    assert sorted(path.name for path in checkout.iterdir()) == sorted(["data", *saved])
+
+
+def test_the_typed_episode_is_the_sample():
+    assert blocks("default") == [(ROOT / "data" / "samples" / "tonight.csv").read_text()]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_resolve(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("game", ["umactually", "pubquiz", "quizbowl"])
+def test_the_api_page_has_every_public_function_and_its_parameters(game):
+    module = importlib.import_module(f"quizstats.{game}")
+    rows = dict(re.findall(r"(?m)^\| `(\w+)\((.*?)\)`", (ROOT / "docs" / "api.md").read_text()))
+    for name in filter(str.islower, module.__all__):
+        shown = re.findall(r"(?:^|, )(\w+)", rows[name])
+        assert shown == list(inspect.signature(getattr(module, name)).parameters)[: len(shown)]
+
+
+def test_the_citation_file_has_this_version():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == version("quizstats")
