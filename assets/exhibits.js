@@ -2,6 +2,9 @@
 
 const siteRoot = new URL("..", document.currentScript.src).href;
 
+// Quarto marks a page's citation as an item of a list that is not there.
+document.querySelector(".quarto-appendix-citeas")?.removeAttribute("role");
+
 function sortValue(cell, numeric) {
   const text = cell.textContent.trim();
   if (text === "–") return null;

@@ -14,6 +14,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share built chapters stay in one process."""
+    for item in items:
+        if {"sites", "checkout"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group("site"))
+
+
 @pytest.fixture(scope="session")
 def unavailable():
     """Skip with a reason, except in CI, where everything must be there."""

@@ -21,6 +21,7 @@ from quizstats.core.files import PathLike, replacing
 from quizstats.exhibits.theme import INK, MUTED, NARROW_INCHES, WIDE_INCHES
 
 PRINT_DPI = 300
+_RASTER_DPI = 200
 _MARGIN_INCHES = 0.15
 _THUMBNAIL_PIXELS = (480, 480)
 _OUTLINE = re.compile(rb'<path d="[^"]*"')
@@ -108,7 +109,14 @@ def _add_caption(figure: Figure, caption: Caption) -> Bbox:
 def _svg(figure: Figure, bounds: Bbox | None = None) -> bytes:
     file = io.BytesIO()
     metadata = {"Date": None, "Creator": None}
-    figure.savefig(file, format="svg", bbox_inches=bounds, facecolor="white", metadata=metadata)
+    figure.savefig(
+        file,
+        format="svg",
+        dpi=_RASTER_DPI,
+        bbox_inches=bounds,
+        facecolor="white",
+        metadata=metadata,
+    )
     svg = _OUTLINE.sub(lambda outline: _SPARE_DIGITS.sub(b"", outline[0]), file.getvalue())
     return _NOT_IN_XML.sub(b"", svg)
 

@@ -12,8 +12,10 @@ from great_tables import GT
 type Columns = Mapping[str, str | tuple[str, str]]
 
 MAX_ROWS_SHOWN = 600
-# Ids, indents and unused classes are most of a long table's weight. Users' text is escaped.
-_PADDING = re.compile(r' (id|headers)="table[^"]*"|(?<=class=")gt_row |\s+(?=<t[dr])')
+# Ids, indents and classes are most of a long table's weight. Users' text is escaped.
+_PADDING = re.compile(
+    r' (id|headers)="table[^"]*"| class="gt_row gt_right"|(?<=class=")gt_row |\s+(?=<t[dr])'
+)
 
 
 def to_html(frame: pl.DataFrame, columns: Columns) -> str:

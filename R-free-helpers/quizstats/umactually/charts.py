@@ -123,7 +123,8 @@ def predicted_and_actual(replays: pl.DataFrame) -> p9.ggplot:
     return (
         p9.ggplot(frame, p9.aes("expected_score", "actual", color="inside_95", shape="inside_95"))
         + p9.geom_abline(color=MUTED, linetype="dotted")
-        + p9.geom_point(alpha=0.55, size=2, stroke=0.3)
+        # As pixels, so that the file does not grow with every game.
+        + p9.geom_point(alpha=0.55, size=2, stroke=0.3, raster=True)
         + p9.scale_color_manual({True: BLUE, False: ORANGE})
         + p9.scale_shape_manual({True: "o", False: "X"})
         + p9.scale_y_continuous(breaks=charts.breaks(0, max(frame["actual"]), whole=True))
