@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from quizstats.core.errors import InputError
@@ -19,6 +18,8 @@ def buzz_curves(tournament: Tournament, names: Sequence[str]) -> pl.DataFrame:
 
     Each 1% step has the true curve's average height, so the area under the steps is exact BPA.
     """
+    import numpy as np  # Here, since the tables need none of it and would wait for it.
+
     if not 1 <= len(names) <= MAX_CURVES:
         raise InputError(f"A chart takes 1 to {MAX_CURVES} curves.")
     book = ledger.exact(tournament)

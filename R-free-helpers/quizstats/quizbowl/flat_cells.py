@@ -1,6 +1,7 @@
 """The cells of a flat table of buzzes, checked and typed."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,23 +33,21 @@ def read_cells(path: Path, worksheet: str | None) -> Table:
     may_be_empty = {"category", "packet"} if "round" in labels else {"category"}
     for column in (label for label in [*labels, "buzz_value"] if label not in may_be_empty):
         _refuse(table, table.cells[column].is_null(), f"{column} is empty.")
-    columns = {
-        "row": table.cells["row"],
-        **{column: _label(table.cells[column]) for column in labels},
-        "value": _numbers(table, "buzz_value"),
-        "position": _positions(table),
-    }
+    with ThreadPoolExecutor(1) as beside:
+        named = beside.map(_label, table.cells[labels])
+        numbers = {"value": _numbers(table, "buzz_value"), "position": _positions(table)}
+    columns = {"row": table.cells["row"], **dict(zip(labels, named, strict=True)), **numbers}
     return replace(table, cells=pl.DataFrame(columns))
 
 
 def _buzzes_only(cells: pl.DataFrame, required: Sequence[str]) -> pl.DataFrame:
     """Without NA and its like, or the row that some tables give a tossup with no buzz."""
     # As categories, so that each distinct text is checked and parsed once.
-    cells = cells.cast({pl.String: pl.Categorical})
+    rows = cells.lazy().cast({pl.String: pl.Categorical})
     is_dead = pl.all_horizontal(pl.col(required).is_in(_MISSING).fill_null(True))
     # A name may be anything.
     coded = pl.exclude("row", "team", "player", "packet")
-    return cells.filter(~is_dead).with_columns(pl.when(~coded.is_in(_MISSING)).then(coded))
+    return rows.filter(~is_dead).with_columns(pl.when(~coded.is_in(_MISSING)).then(coded)).collect()
 
 
 def _label(texts: pl.Series) -> pl.Series:

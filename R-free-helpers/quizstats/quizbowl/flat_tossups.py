@@ -73,7 +73,7 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
 
 
 def _each_buzz_once(table: Table, rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    contested = rows.filter(pl.col("tossup").is_duplicated())
+    contested = rows.lazy().filter(pl.len().over("tossup") > 1).collect()
     buzz = ["tossup", "team", "player", "value", "position"]
     kept = contested.unique(buzz, keep="first", maintain_order=True)
     correct = kept.filter(IS_CORRECT).filter(pl.col("tossup").is_duplicated())
