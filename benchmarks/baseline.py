@@ -11,7 +11,8 @@ from benchmarks.transcription import PROGRAM, transcription_data
 from quizstats.core import stan
 from quizstats.umactually import article, model
 
-ARTICLE_EFFORT = stan.Effort(warmup=2000, draws=2000, digits=6)
+ARTICLE_EFFORT = stan.Effort(warmup=2000, draws=2000)
+ARTICLE_TUNING = {"sig_figs": 6}
 SEEDS = (1, 2, 3, 4, 5)
 
 
@@ -20,8 +21,8 @@ def report() -> str:
     league = article.league()
     plain, tuned = stan.compiled(PROGRAM, optimise=False), stan.compiled(stan.program("skill"))
     fits = {
-        "Baseline": (plain, transcription_data(league), ARTICLE_EFFORT),
-        "quizstats": (tuned, model.design(league, "published").data, model.EFFORT),
+        "Baseline": (plain, transcription_data(league), ARTICLE_EFFORT, ARTICLE_TUNING),
+        "quizstats": (tuned, model.design(league, "published").data, model.EFFORT, stan.TUNING),
     }
     # In turns, so that a slow spell of the machine falls on both.
     medians = np.median([[_timed(*fit, seed) for fit in fits.values()] for seed in SEEDS], axis=0)
@@ -35,9 +36,11 @@ def report() -> str:
     return "\n".join([head, *rows])
 
 
-def _timed(program: Any, data: Any, effort: stan.Effort, seed: int) -> tuple[float, float, float]:
+def _timed(
+    program: Any, data: Any, effort: stan.Effort, tuning: Any, seed: int
+) -> tuple[float, float, float]:
     start = time.perf_counter()
-    draws, _ = stan.sample(program, data, replace(effort, seed=seed))
+    draws, _ = stan.sample(program, data, replace(effort, seed=seed), tuning)
     seconds = time.perf_counter() - start
     skill = draws["alpha"] + draws["sigma"] * draws["eta"]
     ess = float(array_stats.ess(stan.by_chain(skill)).min())

@@ -39,9 +39,10 @@ data {
   int<lower=0> terms_size;              // each set's pools
   array[terms_size] int<lower=1, upper=pools> terms;
   array[sets + 1] int<lower=1> terms_start;
-  vector[terms_size] signs;             // 1 for a pool with an odd number of winners, else -1
-  vector<lower=0>[sets] hits;           // how often the set won
-  vector<lower=0>[sets] misses;         // published model: how often another pair did
+  vector[terms_size] signs;             // each pool's sign in the inclusion and exclusion
+  // The article's three Bernoulli terms also count each pair that did not win.
+  vector<lower=0, upper=1>[sets] won;
+  vector<lower=0>[sets] times;          // how often the set won, or did not
 
   // How many sides win a question.
   int<lower=1> kinds;
@@ -51,7 +52,7 @@ data {
   int<lower=0> further_chances;         // times that a third or later side could have joined
   int<lower=0, upper=further_chances> further_joins;
   int<lower=0, upper=1> shiny_rule;     // current model: shiny questions have their own rate
-  int<lower=0, upper=1> published;      // the article's terms for team games and for pairs
+  int<lower=0, upper=1> published;      // the article's term for team games
   int<lower=0> team_asked;
   int<lower=0, upper=team_asked> team_shared;
 }
@@ -103,14 +104,9 @@ model {
       sets, sides, loser_ones, losers, losers_start, weight);
     vector[pools] pooled = csr_matrix_times_vector(
       pools, sides, member_ones, members, members_start, weight);
-    vector[sets] missed = lost .* csr_matrix_times_vector(
+    vector[sets] chance = won + lost .* csr_matrix_times_vector(
       sets, pools, signs, terms, terms_start, inv(pooled));
-    vector[sets] chance = 1 - missed;
-    target += dot_product(hits, log(chance));
-    if (published) {
-      // The article's three Bernoulli terms: the pair won, and each other pair did not.
-      target += dot_product(misses, log(missed));
-    }
+    target += dot_product(times, log(chance));
   }
 
   real shared = inv_logit(-kappa[1]);

@@ -26,6 +26,12 @@ CHAINS = 4
 MAX_RHAT = 1.01
 MIN_ESS = 400
 _RETRY_ACCEPTANCE = (0.95, 0.99, 0.999)
+TUNING = {
+    "inits": 0.1,  # Far from zero, sums of many skills overwhelm the arithmetic.
+    "adapt_init_phase": 10,  # Steps are slow until the first estimate of the scales.
+    "adapt_metric_window": 20,
+    "sig_figs": 4,  # Printing draws is a fifth of the time, and rounding is far below their noise.
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,6 @@ class Effort:
     draws: int = 2000
     acceptance: float = 0.8
     seed: int = 1
-    digits: int = 4  # Printing draws is a fifth of the time, and rounding is far below their noise.
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,12 @@ def compiled(source: Path, *, optimise: bool = True) -> "CmdStanModel":
     return cmdstanpy.CmdStanModel(exe_file=cache.entry("models", key, build) / "model")
 
 
-def sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> tuple[Draws, int]:
+def sample(
+    model: "CmdStanModel",
+    data: Mapping[str, Any],
+    effort: Effort,
+    tuning: Mapping[str, Any] = TUNING,
+) -> tuple[Draws, int]:
     """One unchecked run: the draws, chain after chain, and the number of divergences."""
     with TemporaryDirectory() as folder:
         try:
@@ -117,15 +127,10 @@ def sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> tu
                 iter_warmup=effort.warmup,
                 iter_sampling=effort.draws,
                 adapt_delta=effort.acceptance,
-                # Far from zero, sums of many skills overwhelm the arithmetic.
-                inits=0.1,
-                # Each step is slow until the first estimate of the scales, so that comes early.
-                adapt_init_phase=10,
-                adapt_metric_window=20,
-                sig_figs=effort.digits,
                 refresh=effort.warmup + effort.draws,
                 output_dir=folder,
                 show_progress=False,
+                **tuning,
             )
         except RuntimeError as error:
             raise FitError(f"Stan could not sample: {str(error).strip()[:300]}") from error

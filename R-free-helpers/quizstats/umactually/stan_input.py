@@ -76,13 +76,13 @@ def _sets(groups: Sequence[Group], rivals: list[list[int]], published: bool) -> 
     sets: list[tuple[list[int], list[int], int, int]] = []
     signs: list[int] = []
     for group, sides in zip(groups, rivals, strict=True):
-        for won, hits, misses in _shared_outcomes(group, published):
-            winners = [sides[place] for place in won]
+        for places, won, times in _shared_outcomes(group, published):
+            winners = [sides[place] for place in places]
             losers = [side for side in sides if side not in winners]
             late = [some for n in range(len(winners)) for some in combinations(winners, n + 1)]
             terms = [pools.setdefault(frozenset([*losers, *some]), len(pools) + 1) for some in late]
-            signs += [1 if len(some) % 2 else -1 for some in late]
-            sets.append((losers, terms, hits, misses))
+            signs += [(-1) ** len(some) * (1 if won else -1) for some in late]
+            sets.append((losers, terms, int(won), times))
     return {
         "sets": len(sets),
         **_sparse("losers", (losers for losers, *_ in sets)),
@@ -90,21 +90,21 @@ def _sets(groups: Sequence[Group], rivals: list[list[int]], published: bool) -> 
         **_sparse("members", map(sorted, pools)),
         **_sparse("terms", (terms for _, terms, *_ in sets)),
         "signs": signs,
-        "hits": [hits for *_, hits, _ in sets],
-        "misses": [misses for *_, misses in sets],
+        "won": [won for *_, won, _ in sets],
+        "times": [times for *_, times in sets],
     }
 
 
-def _shared_outcomes(group: Group, published: bool) -> Iterator[tuple[Sequence[int], int, int]]:
-    """Sets of winners with their hits and misses. A win by every side says nothing of skill."""
+def _shared_outcomes(group: Group, published: bool) -> Iterator[tuple[Sequence[int], bool, int]]:
+    """Sets of sides, whether they won, and how often. A win by all sides says nothing of skill."""
     sides = len(group.game.sides)
     if not published:
         shared = [won for won in group.outcomes if 1 < len(won) < sides]
-        yield from sorted((sorted(won), group.outcomes[won], 0) for won in shared)
+        yield from sorted((sorted(won), True, group.outcomes[won]) for won in shared)
     elif pairs := _count(group, range(2, sides)):
         for pair in combinations(range(sides), 2):
             hits = group.outcomes[frozenset(pair)]
-            yield pair, hits, pairs - hits
+            yield from ((pair, won, n) for won, n in ((True, hits), (False, pairs - hits)) if n)
 
 
 def _sharing(groups: Sequence[Group], published: bool) -> dict[str, Any]:
