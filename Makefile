@@ -1,4 +1,7 @@
 ENV := .conda-env
+# CmdStan cannot live in a path with spaces, so there the environment is a link to another folder.
+ELSEWHERE := $(HOME)/.cache/quizstats/env-$(firstword $(shell pwd | cksum))
+PREFIX := $(if $(word 2,$(CURDIR)),$(ELSEWHERE),$(CURDIR)/$(ENV))
 BIN := $(ENV)/bin
 READY := $(ENV)/.ready
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
@@ -28,6 +31,7 @@ $(READY): environment.yml pyproject.toml
 ifeq ($(CONDA),)
 	$(error Install micromamba first (mamba or conda will do): https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html)
 endif
-	rm -rf $(ENV)
-	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$(ENV)" --file environment.yml
+	rm -rf $(ENV) "$(PREFIX)"
+	"$(CONDA)" env create --yes --quiet --prefix "$(PREFIX)" --file environment.yml
+	test -d $(ENV) || ln -s "$(PREFIX)" $(ENV)
 	touch $@

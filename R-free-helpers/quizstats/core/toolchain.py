@@ -20,7 +20,7 @@ env -0
 @cache
 def activate() -> None:
     """Run this conda environment's activation scripts, which set `CMDSTAN` and the compiler."""
-    prefix = Path(sys.prefix)
+    prefix = Path(sys.prefix).resolve()
     if os.environ.get("CONDA_PREFIX") == sys.prefix or not (prefix / "conda-meta").is_dir():
         return
     listing = subprocess.check_output(["bash", "-c", _ACTIVATE, "activate", prefix])
