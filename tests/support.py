@@ -1,7 +1,10 @@
 """What several test modules share."""
 
+import ast
 import io
 import json
+import re
+import shlex
 import shutil
 import threading
 from contextlib import contextmanager
@@ -38,6 +41,17 @@ def refusal(run):
     assert (run.returncode, run.stdout) == (2, ""), run.stderr
     assert "Traceback" not in run.stderr
     return run.stderr.splitlines()[-1]
+
+
+def advised_arguments(message):
+    """Each `name=value` that a message in Python advises, as keyword arguments."""
+    found = re.findall(r"`(\w+)=([^`]+)`", str(message))
+    return [{name: ast.literal_eval(value)} for name, value in found]
+
+
+def advised_flags(message):
+    """Each `--flag value` that a command's message advises, as a shell would split it."""
+    return [shlex.split(advice) for advice in re.findall(r"`(--[^`]+)`", message)]
 
 
 def resaved(text):

@@ -7,6 +7,7 @@ import typer
 from quizstats.cli import pubquiz, quizbowl, site, umactually
 from quizstats.cli.output import print_notes
 from quizstats.core.errors import QuizstatsError
+from quizstats.core.options import in_command
 
 app = typer.Typer(
     help="Who is really best at trivia?",
@@ -21,6 +22,7 @@ for commands in (site, umactually, pubquiz, quizbowl):
 
 def main() -> None:
     """Run a command. A failure that the user can act on is one message and exit status 2."""
+    in_command.set(True)
     try:
         app(prog_name="quizstats")
     except (QuizstatsError, OSError) as error:
