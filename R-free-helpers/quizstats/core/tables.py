@@ -20,6 +20,20 @@ from quizstats.core.errors import InputError
 from quizstats.core.files import MEGABYTE, PathLike, read_bytes, to_utf8
 from quizstats.core.names import name_key
 
+# What a spreadsheet shows in place of a value. `#1 Fans` and `#winning!` are names.
+ERROR_VALUE = (
+    r"(?i)^(?:"
+    r"#(?:REF|VALUE|NAME|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|PYTHON|ERROR"
+    r"|BEZUG|WERT|ZAHL|ÜBERLAUF|KALK|FEHLER|VALEUR|NOM|NOMBRE|NUL|RIF|VALORE|NOME|NULLO"
+    r"|VERW|WAARDE|NAAM|GETAL|LEEG|NÚM|NULO|VALOR|ADR|ARG|NAZWA|LICZBA|REFERENS|REFERENCE"
+    r"|VÄRDEFEL|VÆRDI|VERDI|NAMN|NAVN|ССЫЛКА|ЗНАЧ|ИМЯ|ЧИСЛО)[!?]"
+    r"|#[¡¿][^ ]+[!?]"
+    r"|#[^ ]+/0!"
+    r"|#(?:N/[ABD]|NV|N\.D\.?|I/T|Н/Д|SAKNAS!|GETTING_DATA)"
+    r"|(?:Err|Fehler) ?: ?[57][0-9][0-9]"
+    r"|###+"
+    r")$"
+)
 MAX_COLUMNS = 10_000
 _HEAD_ROWS = 100
 _HEAD_BYTES = 2_000_000
