@@ -180,6 +180,24 @@ def test_any_bytes(content, use):
     attempt(use, content)
 
 
+@pytest.mark.parametrize("content", [b"", b" \r\n", b"\xef\xbb\xbf", "\n".encode("utf-16")])
+@pytest.mark.parametrize(
+    ("read", "name"),
+    [
+        (umactually.read_league, "a.csv"),
+        (umactually.read_league, "a.json"),
+        (pubquiz.read_quiz, "a.xlsx"),
+        (quizbowl.read_tournament, "a.csv"),
+        (quizbowl.read_tournament, "games/a.qbj"),
+    ],
+)
+def test_an_empty_file_gives_one_message(write, tmp_path, caplog, content, read, name):
+    path = write(content, name)
+    with pytest.raises(QuizstatsError, match=f"{path.name} is empty"):
+        read(tmp_path / Path(name).parts[0])
+    assert caplog.messages == []
+
+
 def capped(*arguments):
     """Run a command with 10 s of processor time, and fail if it takes over 600 MB."""
     if sys.platform != "linux":

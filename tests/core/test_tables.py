@@ -1,16 +1,18 @@
+import csv
 import io
-import zipfile
+import re
 
 import polars as pl
 import pytest
-import xlsxwriter
-from polars.testing import assert_frame_equal
+from hypothesis import given
+from hypothesis import strategies as st
 
+from quizstats.core.delimited import scan_delimited
 from quizstats.core.errors import InputError
 from quizstats.core.names import distinct, near_misses, unify
 from quizstats.core.spreadsheet import to_csv
-from quizstats.core.tables import Limit, read_table, to_number
-from support import resaved
+from quizstats.core.tables import ERROR_VALUE, Limit, read_grid, read_table, to_number
+from support import INPUTS, resaved
 
 CLEAN = "player,buzz value\nZoë,7.5\nBram,10\n"
 
@@ -37,46 +39,69 @@ def test_a_typed_quotation_mark_is_a_character(write, name):
     assert read(write(f"player,buzz value\n{name},1\nBo,2\n"))["player"].to_list() == [name, "Bo"]
 
 
-def test_an_ods_workbook(write):
-    def row(*texts):
-        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-        return f"<table:table-row>{''.join(map(cell.format, texts))}</table:table-row>"
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("name", ['12" Singles', '"Hi" there', 'Jon "G" Smith', 'Al 6"', 'a""b'])
+def test_a_typed_quotation_mark_beside_a_quoted_cell(write, name, line_end):
+    text = f'player,buzz value\n{name},1\n "Bo, Jr" ,2\n{name},3\n'.replace("\n", line_end)
+    assert read(write(text)).rows() == [(2, name, "1"), (3, "Bo, Jr", "2"), (4, name, "3")]
 
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest/>")
-        table = row("player", "buzz value") + row("Zoë", "10")
-        book.writestr(
-            "content.xml",
-            f'<office:spreadsheet><table:table table:name="A">{table}</table:table>'
-            "</office:spreadsheet>",
-        )
-    assert read(write(file.getvalue(), "book.ods"))["player"].to_list() == ["Zoë"]
+
+def test_inches_and_quotes():
+    cells = read_grid(INPUTS / "pubquiz/inches-and-quotes.csv", limit=Limit(1, 100)).cells
+    assert cells["0"].to_list() == ["Team", '12" Singles', "Bruno, Jr", "Chen", '7" Singles']
+
+
+@given(st.lists(st.text('a ,"', min_size=1), min_size=1, max_size=5), st.sampled_from(["", "\nb"]))
+def test_strict_csv_reads_as_it_was_written(names, second_line):
+    rows = [("1", name + second_line, "2") for name in names]
+    file = io.StringIO()
+    csv.writer(file, delimiter=";").writerows(rows)
+    cells = scan_delimited("a.csv", file.getvalue().encode(), Limit(1, 100))
+    assert cells.select("0", "1", "2").collect().rows() == rows
+
+
+def test_a_cell_that_spills_far_down_names_its_row(write):
+    rows = "note,player,buzz value\n" + ",Al,1\n" * 200
+    for reader in (read, lambda path: read_grid(path, limit=Limit(1, 1000)).cells):
+        with pytest.raises(InputError, match="row 202: there are more cells than headers"):
+            reader(write(rows + ",Bo,7,5\n"))
+        assert reader(write(rows + ',Bo,"7,5",,\n')).row(-1)[-2:] == ("Bo", "7,5")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("#REF!", "#N/A", "#DIV/0!", "#NAME?", "#ERROR!", "####", "Err:502"),
+        *("#BEZUG!", "#WERT!", "#NV", "#¡VALOR!", "#ДЕЛ/0!", "#ref!"),
+    ],
+)
+def test_an_error_value_is_refused_in_a_wanted_column(write, text):
+    assert re.match(ERROR_VALUE, text)
+    path = write(f"player,note,buzz value\nAl,{text},1\nBo,,{text}\n")
+    with pytest.raises(InputError, match=r"row 3: buzz_value holds a spreadsheet's error value"):
+        read(path)
+    assert read_grid(path, limit=Limit(1, 100)).cells["2"][-1] == text
+
+
+@pytest.mark.parametrize("name", ["#1 Fans", "#", "#winning", "#winning!", "Errol"])
+def test_a_name_is_not_an_error_value(write, name):
+    assert not re.match(ERROR_VALUE, name)
+    assert read(write(f"player,buzz value\n{name},1\n"))["player"].item() == name
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(write):
     assert read(write("Title\n\nplayer,buzz value\n\nZoë,1\n"))["row"].to_list() == [5]
 
 
-def test_several_worksheets_need_a_choice(tmp_path, write):
-    path = tmp_path / "book.xlsx"
-    with xlsxwriter.Workbook(path) as book:
-        for name in ("Spring", "Autumn"):
-            pl.DataFrame({"player": [name], "buzz value": [1]}).write_excel(book, name)
-    with pytest.raises(InputError, match=r"Spring, Autumn.*--worksheet"):
-        read(path)
-    assert_frame_equal(read(path, worksheet="autumn"), read(write("player,buzz value\nAutumn,1")))
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "is empty"),
         ("player\nZoë\n", "row 1: the header has no column buzz_value"),
         ("player,player,buzz value\na,b,1\n", "has player twice"),
         ("player,buzz value\nZoë,7,5\n", "row 2: there are more cells than headers"),
-        ('player,buzz value\n"Al",1\n"Zoë,1\nBram,2\n', "unclosed quotation mark"),
+        ('player,buzz value\n"Al",1\n"Zoë,1\nBram,2\n', "row 3: a cell has an unclosed quot"),
+        ('player,buzz value\n"A\nl",1\n"Zoë,1\n"Bo",2\n', "row 3: a cell has an unclosed quot"),
+        ('player,buzz value\n"Zoë,1\nAl,2\nBo 12",3\n', "row 2: a cell has an unclosed quot"),
         (b"PK\x03\x04 torn", "not a workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "is not"),
     ],
@@ -91,6 +116,15 @@ def test_names_differing_in_case_spacing_or_form_are_one():
     assert unify(names).to_list() == ["Zoë Li"] * 3 + ["Zoe Li", None]
     assert unify(pl.Series(["O'Brien", "O’Brien"])).n_unique() == 1
     assert near_misses(["Zoë Li", "Zoe Li", "Team 1", "Team 2"]) == [("Zoë Li", "Zoe Li")]
+
+
+@pytest.mark.parametrize("slip", ["Saha", "Ahsa", "Asah", "Ashaa", "Ashá"])
+def test_a_slip_in_a_short_name_is_a_near_miss(slip):
+    assert near_misses(["Asha", "Bo", slip]) == [("Asha", slip)]
+
+
+def test_short_names_that_differ_are_different_people():
+    assert near_misses(["Mira", "Mika", "Amir", "Dara", "Sara", "Ann", "Anna", "Amy", "May"]) == []
 
 
 def test_distinct_names_never_collide():

@@ -1,8 +1,10 @@
 """Reading a user's file within a size limit, and writing one all at once."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,10 +15,27 @@ from quizstats.core.errors import InputError
 type PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
+MAX_COLUMNS = 10_000
+_BLANK = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+")
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most that a reader takes: the file's size, and its rows times its columns."""
+
+    megabytes: int
+    cells: int
+
+    def check(self, name: str, rows: int, columns: int) -> None:
+        if columns > MAX_COLUMNS or rows * columns > self.cells:
+            raise InputError(
+                f"{name} spans {rows:,} rows by {columns:,} columns, past the limit of "
+                f"{MAX_COLUMNS:,} columns and {self.cells:,} cells."
+            )
 
 
 def read_bytes(path: PathLike, limit_mb: int) -> bytes:
-    """The file's content, or an `InputError` if it is unreadable or past the limit."""
+    """The file's content, or an `InputError` if it is unreadable, empty or past the limit."""
     path = Path(path)
     limit = limit_mb * MEGABYTE
     try:
@@ -28,6 +47,8 @@ def read_bytes(path: PathLike, limit_mb: int) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     if max(size, len(data)) > limit:
         raise InputError(f"{path.name} is larger than the limit of {limit_mb} MB.")
+    if _BLANK.fullmatch(data):
+        raise InputError(f"{path.name} is empty.")
     return data
 
 
@@ -35,9 +56,7 @@ def to_utf8(data: bytes) -> bytes:
     """Text as plain UTF-8: by its byte-order mark, else as UTF-8, else as Windows-1252."""
     # In that fixed order, since guessing garbles short files.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    return (
-        text.markup if text.original_encoding == "utf-8" else (text.unicode_markup or "").encode()
-    )
+    return (text.unicode_markup or "").encode()
 
 
 @contextmanager

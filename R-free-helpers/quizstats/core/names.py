@@ -9,7 +9,8 @@ import polars as pl
 
 # Phones curl quotation marks, and pasted text brings invisible characters.
 _AS_TYPED = str.maketrans("‘’“”", "''\"\"", "\u00ad\u200b\u2060\ufeff")
-_SHORTEST_NEAR_MISS = 5
+# One letter makes another short name (Mira, Mika), so in those only a swap is a slip.
+_SHORT_NAME = 4
 _LONGEST_NEAR_MISS = 60
 
 
@@ -61,10 +62,18 @@ def near_misses_within(frame: pl.DataFrame, column: str) -> pl.DataFrame:
     name, plain, cut = pl.col(column), pl.col("plain"), pl.col("cut")
     lower = name.str.normalize("NFKD").str.to_lowercase()
     length = plain.str.len_chars()
-    slips = pl.when(length.is_between(_SHORTEST_NEAR_MISS, _LONGEST_NEAR_MISS)).then(0)
+    is_short = length == _SHORT_NAME
+    slips = pl.when(length.is_between(_SHORT_NAME, _LONGEST_NEAR_MISS)).then(0)
+    # A slip spares one end of a longer name, which rules most of them out cheaply.
     ends = plain.str.head(2), plain.str.tail(2)
+    shares_an_end = pl.any_horizontal(pl.len().over(*scope, "labels", end) > 1 for end in ends)
     # Two names are a slip apart if dropping at most a letter from each makes them equal.
-    form = plain.str.head(cut) + plain.str.slice(cut + 1)
+    dropped = plain.str.head(cut) + plain.str.slice(cut + 1)
+    # Two short names are, if putting the same two neighbouring letters in order does.
+    pair = plain.str.slice(cut, 2)
+    ordered = pl.min_horizontal(pair, pair.str.reverse())
+    unswapped = pl.concat_str(plain.str.head(cut), ordered, plain.str.slice(cut + 2), separator=" ")
+    form = pl.when(is_short & (cut < length)).then(unswapped).otherwise(dropped)
     return (
         frame.lazy()
         .unique(maintain_order=True)
@@ -72,8 +81,7 @@ def near_misses_within(frame: pl.DataFrame, column: str) -> pl.DataFrame:
             plain=lower.str.replace_all(r"[\s\d\p{M}]", ""),
             labels=lower.str.extract_all(r"\d+|\b\w\b").list.join(" "),
         )
-        # A slip spares one end of a name, which rules most names out cheaply.
-        .filter(pl.any_horizontal(pl.len().over(*scope, "labels", end) > 1 for end in ends))
+        .filter(is_short | shares_an_end)
         .with_columns(cut=pl.int_ranges(slips.otherwise(length), length + 1))
         .explode("cut")
         .select(*scope, name.first().over(*scope, "labels", form), other=name)

@@ -1,59 +1,25 @@
 """The one reader of tables: CSV, TSV, Excel's text export, xlsx and ods, as people leave them."""
 
-import csv
 import hashlib
-import io
 import re
-import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice, takewhile
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from quizstats.core import workbooks
+from quizstats.core.delimited import HEAD_ROWS, OVERFLOW, scan_delimited
 from quizstats.core.errors import InputError
-from quizstats.core.files import MEGABYTE, PathLike, read_bytes, to_utf8
+from quizstats.core.files import Limit, PathLike, read_bytes, to_utf8
 from quizstats.core.names import name_key
+from quizstats.core.workbooks.shown import ERROR_VALUE
 
-# What a spreadsheet shows in place of a value. `#1 Fans` and `#winning!` are names.
-ERROR_VALUE = (
-    r"(?i)^(?:"
-    r"#(?:REF|VALUE|NAME|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|PYTHON|ERROR"
-    r"|BEZUG|WERT|ZAHL|ÜBERLAUF|KALK|FEHLER|VALEUR|NOM|NOMBRE|NUL|RIF|VALORE|NOME|NULLO"
-    r"|VERW|WAARDE|NAAM|GETAL|LEEG|NÚM|NULO|VALOR|ADR|ARG|NAZWA|LICZBA|REFERENS|REFERENCE"
-    r"|VÄRDEFEL|VÆRDI|VERDI|NAMN|NAVN|ССЫЛКА|ЗНАЧ|ИМЯ|ЧИСЛО)[!?]"
-    r"|#[¡¿][^ ]+[!?]"
-    r"|#[^ ]+/0!"
-    r"|#(?:N/[ABD]|NV|N\.D\.?|I/T|Н/Д|SAKNAS!|GETTING_DATA)"
-    r"|(?:Err|Fehler) ?: ?[57][0-9][0-9]"
-    r"|###+"
-    r")$"
-)
-MAX_COLUMNS = 10_000
-_HEAD_ROWS = 100
-_HEAD_BYTES = 2_000_000
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_UNPACKED_RATIO = 5
-
-
-@dataclass(frozen=True)
-class Limit:
-    """The most that a reader takes: the file's size, and its rows times its columns."""
-
-    megabytes: int
-    cells: int
-
-    def check(self, name: str, rows: int, columns: int) -> None:
-        if columns > MAX_COLUMNS or rows * columns > self.cells:
-            raise InputError(
-                f"{name} spans {rows:,} rows by {columns:,} columns, past the limit of "
-                f"{MAX_COLUMNS:,} columns and {self.cells:,} cells."
-            )
+__all__ = ["ERROR_VALUE", "Limit", "Table", "header_key", "read_grid", "read_table", "to_number"]
 
 
 @dataclass(frozen=True)
@@ -73,8 +39,7 @@ class Table:
 def read_grid(path: PathLike, *, limit: Limit, worksheet: str | None = None) -> Table:
     """Every cell of a file, header or not, in columns `0`, `1`, ... Empty rows are dropped."""
     name, sheet, sha256 = _open(Path(path), limit, worksheet)
-    with _parsing(name):
-        return Table(name, _tidy(sheet).collect(), sha256)
+    return _without_spare(Table(name, _collect(name, _tidy(sheet)), sha256), [OVERFLOW])
 
 
 def read_table(
@@ -89,26 +54,21 @@ def read_table(
     """The named columns of a file, under a header that may come after titles and empty rows.
 
     Headers match whatever their case, spaces and punctuation. `aliases` maps other headers to
-    column names. An optional column that the file lacks is absent from the result.
+    column names. An optional column that the file lacks is absent from the result. An error
+    value, such as `#REF!`, in a named column is refused.
     """
     name, sheet, sha256 = _open(Path(path), limit, worksheet)
     headers = {column: column for column in (*required, *optional)} | dict(aliases or {})
     wanted = {header_key(header): column for header, column in headers.items()}
-    with _parsing(name):
-        head = _tidy(sheet.head(_HEAD_ROWS)).collect()
-        header, places = _find_header(name, head, wanted, required)
-        unheaded = list(takewhile(lambda place: header[place] is None, reversed(header)))
-        body = _tidy(sheet.select("row", *unheaded, **places)).filter(pl.col("row") > header["row"])
-        # Files pasted together repeat their header.
-        repeats = (pl.col(column).eq_missing(header[places[column]]) for column in required)
-        cells = body.filter(~pl.all_horizontal(repeats)).collect()
-    table = Table(name, cells.drop(unheaded), sha256, header["row"])
-    if unheaded and (spilt := cells.filter(pl.coalesce(unheaded).is_not_null())).height:
-        raise table.error(
-            spilt["row"][0],
-            "there are more cells than headers. Put quotation marks around a cell that holds "
-            "the separator, or give the last column a header.",
-        )
+    head = _collect(name, _tidy(sheet.head(HEAD_ROWS)))
+    header, places = _find_header(name, head, wanted, required)
+    unheaded = list(takewhile(lambda place: header[place] is None, reversed(header)))
+    body = _tidy(sheet.select("row", *unheaded, **places)).filter(pl.col("row") > header["row"])
+    # Files pasted together repeat their header.
+    repeats = (pl.col(column).eq_missing(header[places[column]]) for column in required)
+    cells = _collect(name, body.filter(~pl.all_horizontal(repeats)))
+    table = _without_spare(Table(name, cells, sha256, header["row"]), unheaded)
+    _refuse_error_values(table)
     return table
 
 
@@ -126,111 +86,48 @@ def to_number(text: pl.Expr) -> pl.Expr:
 
 def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
     data = read_bytes(path, limit.megabytes)
-    with _parsing(path.name), ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(1) as beside:
         digest = beside.submit(hashlib.sha256, data)
-        if data.startswith(_WORKBOOK_SIGNATURES):
-            sheet = _worksheet(path.name, data, limit, worksheet)
+        if data.startswith(workbooks.SIGNATURES):
+            cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
+            sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
         else:
-            sheet = _delimited(path.name, to_utf8(data), limit)
+            sheet = scan_delimited(path.name, to_utf8(data), limit)
     return path.name, sheet.with_row_index("row", offset=1), digest.result().hexdigest()
 
 
-@contextmanager
-def _parsing(name: str) -> Iterator[None]:
+def _collect(name: str, cells: pl.LazyFrame) -> pl.DataFrame:
     try:
-        yield
-    except (pl.exceptions.PolarsError, csv.Error) as error:
+        return cells.collect()
+    except pl.exceptions.PolarsError as error:
         # The parser's own message quotes cells, which may hold a question still in play.
         raise InputError(
-            f"{name} is not a table that can be read. "
-            "Look for an unclosed quotation mark or a row with extra cells."
+            f"{name} is not a table that can be read. Save it again as CSV or xlsx."
         ) from error
 
 
-def _delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
-    head = content[:_HEAD_BYTES].decode(errors="ignore")
-    if not head.strip():
-        raise InputError(f"{name} is empty.")
-    if "\0" in head:
-        raise InputError(f"{name} is not a table. Save it as CSV or xlsx.")
-    separator = max("\t;,", key=lambda separator: _regularity(_row_widths(head, separator, '"')))
-    # Where no cell is quoted whole, a quotation mark is just a character: 6" Subs.
-    inner = f"[^\r\n{separator}]"
-    is_quoted = re.search(f'"(?<!{inner}")[^"]*+(?:""[^"]*+)*+"(?!{inner})'.encode(), content)
-    quote = '"' if is_quoted else None
-    line_end = "\n" if "\n" in head else "\r"
-    width = max(_row_widths(head, separator, quote))
-    limit.check(name, content.count(line_end.encode()), width)
-    return pl.scan_csv(
-        content,
-        has_header=False,
-        separator=separator,
-        quote_char=quote,
-        eol_char=line_end,
-        schema={str(place): pl.String for place in range(width)},
-        missing_columns="insert",  # after a short title row
-    )
+def _without_spare(table: Table, spare: Sequence[str]) -> Table:
+    """The table without the columns past its header, which must be empty."""
+    if (spilt := table.cells.filter(pl.coalesce(spare).is_not_null())).height:
+        raise table.error(
+            spilt["row"][0],
+            "there are more cells than headers. Put quotation marks around a cell that holds "
+            "the separator, or give the last column a header.",
+        )
+    return replace(table, cells=table.cells.drop(spare))
 
 
-def _row_widths(head: str, separator: str, quote: str | None) -> list[int]:
-    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, quotechar=quote)
-    try:
-        return [len(row) for row in islice(rows, _HEAD_ROWS)]
-    except csv.Error:  # With the wrong separator, a whole long line is one oversized cell.
-        return [1]
-
-
-def _regularity(widths: list[int]) -> int:
-    """How many rows a separator splits, plus how many it splits alike."""
-    split = Counter(width for width in widths if width > 1)
-    return split.total() + max(split.values(), default=0)
-
-
-def _worksheet(name: str, data: bytes, limit: Limit, worksheet: str | None) -> pl.LazyFrame:
-    import fastexcel
-
-    try:
-        _check_workbook_size(name, data, limit)
-        book = fastexcel.read_excel(data)
-        titles = [
-            title
-            for title in book.sheet_names
-            if worksheet is None or name_key(title) == name_key(worksheet)
-        ]
-        sheets = {
-            title: book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            for title in titles
-        }
-        filled = {title: sheet.to_polars() for title, sheet in sheets.items() if sheet.width}
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-        raise InputError(f"{name} is not a workbook that can be read. Save it again.") from error
-    if not titles:
-        listed = ", ".join(book.sheet_names)
-        raise InputError(f"{name} has no worksheet named {worksheet}. It has: {listed}.")
-    if not filled:
-        raise InputError(f"{name} is empty.")
-    if len(filled) > 1:
-        listed = ", ".join(filled)
-        raise InputError(f"{name} has several worksheets ({listed}). Choose with --worksheet.")
-    (cells,) = filled.values()
-    limit.check(name, *cells.shape)
-    return cells.rename({old: str(index) for index, old in enumerate(cells.columns)}).lazy()
-
-
-def _check_workbook_size(name: str, data: bytes, limit: Limit) -> None:
-    """Refuse a small file that unpacks, or spreads, into a huge one."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked_mb = _UNPACKED_RATIO * limit.megabytes
-        if sum(part.file_size for part in archive.infolist()) > unpacked_mb * MEGABYTE:
-            raise InputError(f"{name} unpacks to more than the limit of {unpacked_mb} MB.")
-        for part in archive.namelist():
-            with archive.open(part) as file:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', file.read(2000))
-            if corner:
-                width = sum((c - 64) * 26**place for place, c in enumerate(corner[1][::-1]))
-                limit.check(name, int(corner[2]), width)
+def _refuse_error_values(table: Table) -> None:
+    for texts in table.cells.drop("row"):
+        # The regex is slow, so it sees only cells that start like an error value.
+        starts = texts.str.starts_with
+        suspects = (starts("#") | starts("Err") | starts("Fehler")).arg_true()
+        for place in suspects.filter(texts.gather(suspects).str.contains(ERROR_VALUE)).head(1):
+            raise table.error(
+                table.cells["row"][place],
+                f"{texts.name} holds a spreadsheet's error value, {texts[place]}. "
+                "Mend its formula, or type the value in its place.",
+            )
 
 
 def _tidy(sheet: pl.LazyFrame) -> pl.LazyFrame:
@@ -245,7 +142,7 @@ def _find_header(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """The header's row, and the place of each wanted column."""
     if head.is_empty():
-        raise InputError(f"{name} has no header in its first {_HEAD_ROWS} rows.")
+        raise InputError(f"{name} has no header in its first {HEAD_ROWS} rows.")
     candidates = {
         row: [
             (wanted[key], str(place))
