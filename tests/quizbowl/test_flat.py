@@ -2,7 +2,7 @@ import pytest
 
 from quizstats.core.errors import InputError
 from quizstats.quizbowl import bpa, buzz_curves, read_tournament
-from support import INPUTS, refusal, resaved, rows
+from support import INPUTS, advised_arguments, advised_flags, refusal, resaved, rows
 
 FLAT = INPUTS / "buzzes" / "flat.csv"
 TEXT = FLAT.read_text()
@@ -114,17 +114,105 @@ def test_an_interval_spans_the_resampled_games(write):
         (without(TEXT, "Team"), "row 1: the header has no column team"),
         (without(TEXT, "Round", "Packet"), "row 1: there is no column round"),
         (without(TEXT, "Buzz Location Pct"), "row 1: there is no column buzz_location_pct"),
-        (TEXT.replace("0.4", "40"), "row 3: the position is outside 0 to 1"),
+        (TEXT.replace("0.4", "40"), "row 3: buzz_location_pct is outside 0 to 1"),
         (TEXT.replace("0.4", "early"), "row 3: buzz_location_pct is not a number"),
         (TEXT.replace("Bo", ""), "row 4: player is empty"),
-        (TEXT + "1,2,S,9,Arts,North,Ada,10,1", "row 11: North is in a second room"),
-        (TEXT + "1,1,S,9,Arts,Nrth,Ada,10,1", "row 11: Nrth is a third team"),
-        (TEXT + "1,1,S,1,Science,North,Bo,10,1", "row 11: North already has this tossup"),
+        (
+            TEXT + "1,2,S,9,Arts,North,Ada,10,1",
+            "row 11: North is in a second room in round 1: 2 here, and 1 in row 2",
+        ),
+        (
+            TEXT + "1,1,S,9,Arts,Nrth,Ada,10,1",
+            "row 11: Nrth is a third team .* North \\(row 2\\) and South \\(row 3\\)",
+        ),
+        (
+            TEXT + "1,1,S,1,Science,North,Bo,10,1",
+            "row 11: North already has this tossup right, in row 2",
+        ),
     ],
 )
 def test_a_bad_table_names_the_file_and_row(write, text, message):
     with pytest.raises(InputError, match=f"file.csv, {message}"):
         read_tournament(write(text))
+
+
+def five_games(length=20):
+    """Al answers every other tossup half way through, for a BPA of 25."""
+    buzzes = ("B,Bo,10,1", "A,Al,10,0.5")
+    return HEADER + "".join(
+        f"{game},1,{n},{buzzes[n % 2]}\n" for game in range(1, 6) for n in range(1, length + 1)
+    )
+
+
+def question(path, **options):
+    with pytest.raises(InputError) as raised:
+        read_tournament(path, **options)
+    return str(raised.value)
+
+
+def test_a_buzz_a_little_past_the_end_is_at_the_end(write):
+    sample = INPUTS / "buzzes" / "past-the-end.csv"
+    shares = write(HEADER + "1,1,1,Otters,Ana,10,0\n1,1,2,Herons,Bo,10,102%\n")
+    for path in (sample, shares):
+        assert values(path) == {("Ana", "Otters"): 5, ("Bo", "Herons"): 0}
+        assert "1 buzz past the last word" in " ".join(read_tournament(path).notes)
+
+
+@pytest.mark.parametrize("location", ["180,100", "-1,100", "5,0", "0,0"])
+def test_a_buzz_far_outside_its_question_is_refused(write, location):
+    text = (INPUTS / "buzzes" / "past-the-end.csv").read_text()
+    assert "row 3: buzz_location is not" in question(write(text.replace("103,100", location)))
+    assert values(write(text.replace("103,100", ",100")))["Ana", "Otters"] == pytest.approx(
+        100 / 19
+    )
+
+
+@pytest.mark.parametrize("absent", ["", "room", "tossup"])
+def test_a_round_of_one_row_asks_and_either_answer_works(write, absent):
+    text = without(five_games().replace("\n3,1,1,", "\n33,1,1,"), absent)
+    for options in ({}, {"tossups": 20}):
+        assert "row 42: this is the only buzz in round 33" in question(write(text), **options)
+    assert values(write(text.replace("\n33,", "\n3,")))["Al", "A"] == 25
+    lines = text.splitlines()
+    lines[0] += ",confirmed"
+    lines[41] += ",yes"
+    assert values(write("\n".join(lines)))["Al", "A"] == pytest.approx(2500 / 120)
+
+
+@pytest.mark.parametrize("absent", ["", "room", "tossup"])
+def test_short_games_ask_for_their_length_and_either_answer_works(write, absent):
+    path = write(without(five_games(10), absent))
+    answers = advised_arguments(question(path))
+    assert answers == [{"tossups": 10}, {"tossups": 20}]
+    assert [bpa(read_tournament(path, **answer))["bpa"][0] for answer in answers] == [25, 12.5]
+
+
+def test_the_command_asks_with_a_flag_that_works(write, quizstats):
+    path = write(five_games(10))
+    really_twenty = advised_flags(refusal(quizstats("bpa", path)))[1]
+    assert rows(quizstats("bpa", path, *really_twenty, "--format", "json"))[0]["bpa"] == 12.5
+
+
+def test_few_games_or_one_later_tossup_raise_no_question(write):
+    assert values(write(five_games(10) + "5,1,11,B,Bo,10,1"))["Al", "A"] == 12.5
+    four_games = five_games(10).partition("\n4,1,2,")[0]
+    assert values(write(four_games))["Al", "A"] == 10
+
+
+def test_two_sites_work_once_told_apart_as_advised(write):
+    sites = {"East": "1,1,1,A,Al,10,0.5\n1,1,2,B,Bo,10,1\n", "West": "1,1,1,C,Cy,10,0.2\n"}
+    assert "a column tournament" in question(write(HEADER + "".join(sites.values())))
+    lines = [f"{site},{line}\n" for site, text in sites.items() for line in text.split()]
+    assert values(write("tournament," + HEADER + "".join(lines)))["Cy", "C"] == 4
+
+
+@pytest.mark.parametrize("options", [{"by": "game"}, {"method": "published", "live": True}])
+def test_a_refused_ranking_advises_an_argument_that_works(write, options):
+    tournament = read_tournament(write(TEXT if "live" in options else without(TEXT, "Room")))
+    with pytest.raises(InputError) as raised:
+        bpa(tournament, **options)
+    (advice,) = advised_arguments(raised.value)
+    assert bpa(tournament, **options | advice)["rank"][0] == 1
 
 
 def test_curves_need_one_of_each_name(quizstats, tmp_path):

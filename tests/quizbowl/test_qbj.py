@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from quizstats.core.errors import InputError
-from quizstats.quizbowl import bpa, packets, read_tournament
+from quizstats.quizbowl import bpa, read_tournament
 from support import INPUTS, rows
 
 RESULT = {"Di": (25, 2), "Ada": (11.25, 8), "Bo": (pytest.approx(40 / 6), 6), "Cy": (5.625, 8)}
@@ -91,20 +91,24 @@ def test_an_export_from_half_time_counts_once_and_a_conflict_stops(folder):
     assert values(folder) == RESULT
     with editing(folder / COPY) as game:
         game["match_questions"][0]["buzzes"][0]["result"]["value"] = 10
-    with pytest.raises(InputError, match="one game with different buzzes"):
+    with pytest.raises(InputError, match=r"different buzzes.*add \.old"):
         read_tournament(folder)
+    (folder / COPY).rename(folder / f"{COPY}.old")
+    assert values(folder) == RESULT
 
 
 def test_a_missing_packet_is_named(folder):
     (folder / "packets" / "Packet 2.json").unlink()
-    with pytest.raises(InputError, match=f"{SECOND}: its packet cannot be found"):
+    with pytest.raises(InputError, match=f"{SECOND}: the packet of round 2 cannot be found"):
         read_tournament(folder)
 
 
 def test_two_packets_that_fit_equally_stop(folder):
     with editing(folder / SECOND) as game:
         del game["match_questions"][:2]
-    with pytest.raises(InputError, match="Packet 1 and Packet 2 fit its buzzes equally well"):
+    with pytest.raises(
+        InputError, match=r"Packet 1.json and .*Packet 2.json fit its buzzes equally"
+    ):
         read_tournament(folder)
 
 
@@ -125,25 +129,20 @@ def test_question_text_never_reaches_the_output(folder, quizstats):
     assert "SECRET" not in good.stdout + good.stderr + bad.stderr
 
 
-@pytest.mark.parametrize(
-    "metadata",
-    [
-        "AK, Science - Biology",
-        "<Al Kim, Science>",
-        "Science - Math, Logic",
-        "&lt;AK, Science&gt; ~12~ <Editor: X>",
-        "Science",
-    ],
-)
-def test_categories_from_metadata(metadata):
-    assert packets.category_of(metadata, packets.is_author_last([metadata])) == "Science"
+def test_empty_line_ups_hear_nothing(folder):
+    with editing(folder / SECOND) as game:
+        game["match_teams"][1]["lineups"].append({"first_question": 3, "players": []})
+    assert values(folder) == RESULT | {"Cy": (7.5, 6)}
 
 
-def test_a_set_that_puts_its_authors_last():
-    metadata = ["Science - Biology, AK", "RMP, BL", "History, AK"]
-    author_last = packets.is_author_last(metadata)
-    assert [packets.category_of(text, author_last) for text in metadata] == [
-        "Science",
-        "RMP",
-        "History",
-    ]
+@pytest.mark.parametrize("per_category", [False, True])
+def test_a_substitute_who_hears_very_little_has_no_place(folder, per_category):
+    def places():
+        table = bpa(read_tournament(folder), per_category=per_category)
+        return set(table.drop_nulls("rank")["player"])
+
+    assert places() == set(RESULT)
+    with editing(folder / SECOND) as game:
+        game["tossups_read"] = 6
+    assert places() == set(RESULT) - {"Di"}
+    assert values(folder)["Di"] == (25, 2)

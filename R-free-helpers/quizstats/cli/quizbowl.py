@@ -10,7 +10,9 @@ from quizstats.core.errors import InputError
 
 app = typer.Typer()
 
-Tossups = Annotated[int, typer.Option(help="The tossups in a game, without overtime.")]
+Tossups = Annotated[
+    int | None, typer.Option(help="The tossups in a game, without overtime. By default, 20.")
+]
 
 _LEADERS_PER_CATEGORY = 5
 _DEFAULT_CURVES = 4
@@ -43,7 +45,7 @@ def bpa(
         list[str] | None,
         typer.Option(metavar="NAME", help="A player or team for --chart. May be repeated."),
     ] = None,
-    tossups: Tossups = 20,
+    tossups: Tossups = None,
     worksheet: Worksheet = None,
     output: Format = "table",
 ) -> None:
@@ -51,7 +53,7 @@ def bpa(
     from quizstats import quizbowl
 
     if curve and not chart:
-        raise InputError("--curve needs --chart, the file to draw it in.")
+        raise InputError("--curve needs a file to be drawn in. Add `--chart curves.png`.")
     tournament = quizbowl.read_tournament(path, tossups=tossups, worksheet=worksheet)
     print_notes(tournament.coverage())
     table = quizbowl.bpa(

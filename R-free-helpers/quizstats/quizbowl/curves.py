@@ -21,14 +21,14 @@ def buzz_curves(tournament: Tournament, names: Sequence[str]) -> pl.DataFrame:
     import numpy as np  # Here, since the tables need none of it and would wait for it.
 
     if not 1 <= len(names) <= MAX_CURVES:
-        raise InputError(f"A chart takes 1 to {MAX_CURVES} curves.")
+        raise InputError(f"A chart takes 1 to {MAX_CURVES} curves, not {len(names)}.")
     book = ledger.exact(tournament)
     known = _competitors(tournament)
     curves = []
     for label, who in dict(_find(known, name) for name in names).items():
         heard = book.heard_by(list(who)).filter(**who).collect()["tossups_heard"].sum()
         if not heard:
-            raise InputError(f"{label} has no game with positions.")
+            raise InputError(f"{label} has no game with positions, and so no curve.")
         positions = book.buzzes.filter(IS_CORRECT, **who).collect()["position"].sort().to_numpy()
         steps = np.arange(STEPS + 1)
         answered = np.clip(steps[:, None] + 1 - STEPS * positions, 0, 1).sum(axis=1) / heard

@@ -22,7 +22,7 @@ def leader(table: pl.DataFrame, unit: Unit) -> str:
     """Who is first, in a sentence."""
     first = table.filter(rank=1)
     if first.is_empty():
-        return f"No {unit} has positions in half of their games."
+        return f"No {unit} has enough tossups with positions for a rank."
     return f"The highest {unit} BPA is {first['bpa'][0]:.1f}, for {listed(first[unit], most=3)}."
 
 
@@ -59,7 +59,8 @@ def rankings(chapter: Chapter, table: pl.DataFrame, unit: Unit) -> Shown:
         columns,
         title=f"Every {unit}'s BPA: {chapter.edition.name}",
         note="With its 95% interval, tossup points per game (PPG) and the mean position of a "
-        "correct buzz. A rank needs positions in half of the games played.",
+        "correct buzz. A rank needs positions in half of the games played"
+        + (", and a quarter of the median player's tossups." if unit == "player" else "."),
     )
 
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from quizstats.core.options import option
 from quizstats.core.tables import Table
 from quizstats.core.wording import counted
 from quizstats.quizbowl.tournament import IS_CORRECT, UNKNOWN_CATEGORY
@@ -59,7 +60,7 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
     if short := games.filter("extra", pl.col("dead") >= 0).height:
         notes.append(
             f"Tossups are numbered past {regulation} in {counted(short, 'game')} counted as "
-            f"{regulation} long. For longer games, pass --tossups."
+            f"{regulation} long. If games are longer, {option('tossups')} sets their length."
         )
     unseen = (pl.col("in_packet") - pl.col("regular").fill_null(0)).clip(0)
     dead = (
@@ -78,9 +79,13 @@ def _each_buzz_once(table: Table, rows: pl.DataFrame, notes: list[str]) -> pl.Da
     kept = contested.unique(buzz, keep="first", maintain_order=True)
     correct = kept.filter(IS_CORRECT).filter(pl.col("tossup").is_duplicated())
     twice = correct.filter(~pl.struct("tossup", "team").is_first_distinct())
-    if twice.height:
-        problem = f"{twice['team'][0]} already has this tossup right. Remove one row."
-        raise table.error(twice["row"][0], problem)
+    for again in twice.head(1).iter_rows(named=True):
+        first = correct.filter(tossup=again["tossup"], team=again["team"])["row"][0]
+        raise table.error(
+            again["row"],
+            f"{again['team']} already has this tossup right, in row {first}. "
+            "Correct the round, tossup, team or buzz_value in one of the two.",
+        )
     if both := correct["tossup"].n_unique():
         notes.append(f"Both teams are correct on {counted(both, 'tossup')}, and both get credit.")
     if kept.height == contested.height:

@@ -6,6 +6,7 @@ from typing import Literal
 import polars as pl
 
 from quizstats.core.errors import InputError
+from quizstats.core.options import option
 from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
 
 type Method = Literal["exact", "published"]
@@ -49,14 +50,17 @@ class Ledger:
 def exact(tournament: Tournament, *, live: bool = False, neg_adjusted: bool = False) -> Ledger:
     """`1 - position` for each correct buzz, over the tossups whose outcome is known."""
     if (live or neg_adjusted) and not (tournament.knows_opponents and tournament.knows_tossups):
-        raise InputError("Live and neg-adjusted BPA need the columns room and tossup.")
+        raise InputError(
+            f"{option('live' if live else 'neg_adjusted')} must match negs to tossups. "
+            f"Give {tournament.edition.name} the columns room and tossup, or leave the option out."
+        )
     placed = tournament.placed_games.lazy()
     buzzes = tournament.buzzes.lazy()
     spoils = IS_CORRECT & ~IS_PLACED
     if live or neg_adjusted:
         spoils |= IS_NEG if live else IS_NEG & ~IS_PLACED
     left_out = (
-        buzzes.filter(spoils)
+        buzzes.filter(spoils, pl.col("tossup").is_not_null())
         .unique("tossup")
         .select("tossup", "game", "stint", "category")
         .collect()

@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
 import msgspec
@@ -12,7 +12,9 @@ import msgspec
 from quizstats.core.cache import digest
 from quizstats.core.errors import InputError
 from quizstats.core.files import MEGABYTE, read_bytes, to_utf8
-from quizstats.quizbowl import packets
+from quizstats.quizbowl.categories import categories_of
+from quizstats.quizbowl.packet_names import is_special, label_of
+from quizstats.quizbowl.packets import Packet, word_counts
 
 FILE_LIMIT_MB = 5
 FOLDER_LIMIT_MB = 500
@@ -39,10 +41,6 @@ class Buzz(msgspec.Struct, gc=False):
     result: _Result
     buzz_position: _Position | None = None
 
-    @property
-    def index(self) -> int | None:
-        return self.buzz_position.word_index if self.buzz_position else None
-
 
 class _Tossup(msgspec.Struct, gc=False):
     question_number: _Turn
@@ -58,6 +56,15 @@ class Question(msgspec.Struct, gc=False):
     def number(self) -> int:
         """The tossup's number in the packet."""
         return (self.replacement_tossup_question or self.tossup_question or self).question_number
+
+    def may_be_thrown_out(self, buzz: Buzz) -> bool:
+        """MODAQ keeps a wrong buzz on a thrown-out tossup among those on its replacement."""
+        return self.replacement_tossup_question is not None and buzz.result.value <= 0
+
+    def index_of(self, buzz: Buzz) -> int | None:
+        if buzz.buzz_position is None or self.may_be_thrown_out(buzz):
+            return None
+        return buzz.buzz_position.word_index
 
 
 class _Lineup(msgspec.Struct):
@@ -91,51 +98,78 @@ class _PacketTossup(msgspec.Struct):
 
 
 class _Document(msgspec.Struct):
+    """Enough of any file to tell what it is."""
+
     tossups: list[_PacketTossup] | None = None
     match_teams: list[msgspec.Raw] | None = None
+    objects: Any = None
+    registrations: Any = None
+
+
+class Index(msgspec.Struct):
+    """An index.json of the buzzpoints layout: of a tournament, a set or an edition."""
+
+    name: Any = None
+    set: Any = None
+    edition: Any = None
 
 
 @dataclass(frozen=True)
 class GameFile:
-    name: str  # from the top of the folder
+    path: PurePosixPath
     round: int | None
     match: Match
 
 
-def read_folder(folder: Path) -> tuple[list[GameFile], list[packets.Packet], str]:
-    """The games, the packets, and a checksum of both. Any other JSON is passed over."""
-    games, texts, digests = [], [], []
-    for path in files_in(folder):
-        name = str(path.relative_to(folder))
-        data = to_utf8(read_bytes(path, FILE_LIMIT_MB))
-        document = (
-            None
-            if path.suffix.lower() == ".qbj"
-            else _decode(name, data, _Document | list[msgspec.Raw])
-        )
-        if document is None or (isinstance(document, _Document) and document.match_teams):
-            match = _decode(name, data, Match)
-            games.append(GameFile(name, _round(path.stem, match), match))
-        elif isinstance(document, _Document) and document.tossups:
-            texts.append((path.stem, document.tossups))
+@dataclass
+class Folder:
+    """Paths are from the top of the folder."""
+
+    games: list[GameFile] = field(default_factory=list)
+    packets: list[Packet] = field(default_factory=list)
+    indexes: dict[PurePosixPath, Index] = field(default_factory=dict)  # by the folder of each
+    rosters: list[PurePosixPath] = field(default_factory=list)  # and whole-tournament exports
+    sha256: str = ""
+
+
+def read_folder(top: Path) -> Folder:
+    """Everything in a folder that bears on BPA. Any other JSON is passed over."""
+    folder, texts, digests = Folder(), {}, []
+    for file in files_in(top):
+        path = PurePosixPath(file.relative_to(top).as_posix())
+        is_qbj = path.suffix.lower() == ".qbj"
+        data = to_utf8(read_bytes(file, FILE_LIMIT_MB))
+        document = _decode(path, data, _Document | list[msgspec.Raw])
+        if isinstance(document, list):
+            folder.rosters += [path] if is_qbj else []
+            continue
+        if document.objects is not None or document.registrations is not None:
+            folder.rosters.append(path)
+            continue
+        if document.match_teams or is_qbj:
+            match = _decode(path, data, Match)
+            folder.games.append(GameFile(path, _round(path.stem, match), match))
+        elif document.tossups:
+            texts[path] = document.tossups
+        elif path.name == "index.json":
+            folder.indexes[path.parent] = _decode(path, data, Index)
         else:
             continue
         digests.append(digest(path.name.encode(errors="replace"), data))
-    author_last = packets.is_author_last(
-        [t.metadata or "" for _, tossups in texts for t in tossups]
-    )
-    found = [
-        packets.Packet(
-            name,
-            packets.word_counts(tossup.question for tossup in tossups),
-            tuple(
-                (t.category or "").strip() or packets.category_of(t.metadata or "", author_last)
-                for t in tossups
-            ),
+    folder.packets, folder.sha256 = _packets(texts), digest(*sorted(digests))
+    return folder
+
+
+def _packets(texts: dict[PurePosixPath, list[_PacketTossup]]) -> list[Packet]:
+    categories = categories_of({t.metadata or "" for tossups in texts.values() for t in tossups})
+    return [
+        Packet(
+            path,
+            word_counts(tossup.question for tossup in tossups),
+            tuple((t.category or "").strip() or categories[t.metadata or ""] for t in tossups),
         )
-        for name, tossups in texts
+        for path, tossups in texts.items()
     ]
-    return games, found, digest(*sorted(digests))
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -147,7 +181,8 @@ def files_in(folder: Path) -> list[Path]:
             size += path.stat().st_size
         if count > MAX_FILES or size > FOLDER_LIMIT_MB * MEGABYTE:
             raise InputError(
-                f"{folder} is past the limit of {MAX_FILES:,} files and {FOLDER_LIMIT_MB} MB."
+                f"{folder} is past the limit of {MAX_FILES:,} files and {FOLDER_LIMIT_MB} MB. "
+                "Give a folder that holds only the games and their packets."
             )
     return sorted(paths, key=lambda path: (path.stem, path))
 
@@ -158,15 +193,20 @@ def _visible(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in files if name[0] != ".")
 
 
-def _decode(name: str, data: bytes, kind: Any) -> Any:
+def _decode(path: PurePosixPath, data: bytes, kind: Any) -> Any:
     try:
         return msgspec.json.decode(data, type=kind, strict=False)
     except (msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(f"{name} is not a MODAQ game or a packet: {error}.") from error
+        raise InputError(
+            f"{path} cannot be read as a MODAQ game or a packet: {error}. "
+            "Export it again or, if it is neither, add .old to the end of its name."
+        ) from error
 
 
 def _round(stem: str, match: Match) -> int | None:
     named = re.match(r"round[\s_-]?(\d{1,6})(?!\d)", stem, re.IGNORECASE)
     if named:
         return int(named[1])
-    return match.round if isinstance(match.round, int) else packets.number_in(match.round or "")
+    given = str(match.round or "")
+    place = None if is_special(given) else label_of(given).place
+    return place if isinstance(place, int) else None

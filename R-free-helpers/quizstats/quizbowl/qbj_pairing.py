@@ -1,120 +1,188 @@
-"""Which packet each MODAQ game was played on, and which files are the same game."""
+"""Which packet each MODAQ game was played on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 from quizstats.core.errors import InputError
-from quizstats.core.names import name_key
 from quizstats.core.wording import listed
-from quizstats.quizbowl import packets
-from quizstats.quizbowl.packets import Packet
-from quizstats.quizbowl.qbj_files import GameFile
+from quizstats.quizbowl.packet_names import is_special, label_of
+from quizstats.quizbowl.packets import GUIDES, Packet
+from quizstats.quizbowl.qbj_games import Game, each_once
+from quizstats.quizbowl.qbj_sites import Site
+
+_DECISIVE_SUPPORT = 4  # more than a packet that was not played gains by chance
 
 
-def pair(
-    files: list[GameFile], found: list[Packet], notes: list[str]
-) -> tuple[list[tuple[GameFile, Packet]], str]:
-    """Each game once, with its packet; and the set's rule for pronunciation guides."""
-    shelf = packets.Shelf(found)
-    games = [_Game(file, *shelf.candidates(file.match.packets, file.round)) for file in files]
-    if empty := [game.file.name for game in games if not game.record]:
-        notes.append(f"Left out, with no buzzes: {listed(empty)}.")
-    games = [game for game in games if game.record]
-    guides = _guides(games)
-    notes.append(f"Pronunciation guides are taken to be {guides}.")
-    chosen = _once(_with_packets(games, guides, notes), notes)
-    return [(game.file, packet) for game, packet in chosen], guides
+@dataclass(frozen=True)
+class Played:
+    site: str | None
+    game: Game
+    packet: Packet
+    guides: str
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the packet rests on one clue, which the buzzes do not bear out."""
+        game = self.game
+        has_both = game.agreed or (game.named and game.of_round)
+        return not has_both and self.packet.fit(game.placed, self.guides).support <= 0
 
 
-@dataclass
-class _Game:
-    file: GameFile
-    named: list[Packet]
-    of_round: list[Packet]
+def pair(sites: Iterable[Site], notes: list[str]) -> list[Played]:
+    """Each game with buzzes, once, with its packet."""
+    sets: dict[str, list[tuple[str | None, Game]]] = {}
+    empty, repeats = [], []
+    for site in sites:
+        games = [Game(file, site.shelf) for file in site.files]
+        kept, again = each_once([game for game in games if game.record])
+        sets.setdefault(site.question_set, []).extend((site.name, game) for game in kept)
+        empty += [game.file.path for game in games if not game.record]
+        repeats += [game.file.path for game in again]
+    played = []
+    for entries in sets.values():
+        guides = _guides([game for _, game in entries])
+        played += [Played(site, game, _packet(game, guides), guides) for site, game in entries]
+    played.sort(key=lambda each: each.game.file.path)
+    _check_heard_once(played, notes)
+    disputed = [f"{p.packet.name} for {p.game.file.path}" for p in played if _is_disputed(p)]
+    findings: dict[str, Sequence[object]] = {
+        "Left out, with no buzzes:": empty,
+        "Counted once, as exported twice:": sorted(repeats),
+        "Pronunciation guides are taken to be": sorted({each.guides for each in played}),
+        "Where a game's packet name or round points elsewhere, the buzzes fit": disputed,
+    }
+    notes += [f"{lead} {listed(items, most=30)}." for lead, items in findings.items() if items]
+    return played
 
-    @cached_property
-    def candidates(self) -> list[Packet]:
-        return self.named + [packet for packet in self.of_round if packet not in self.named]
 
-    @cached_property
-    def placed(self) -> list[tuple[int, int]]:
-        questions = self.file.match.match_questions
-        return [(q.number, i) for q in questions for b in q.buzzes if (i := b.index) is not None]
-
-    @cached_property
-    def record(self) -> list[tuple[int, str, float, int | None]]:
-        """What happened, to compare two exports."""
-        questions = self.file.match.match_questions
-        return [
-            (q.number, b.player.name, b.result.value, b.index) for q in questions for b in q.buzzes
-        ]
-
-    @cached_property
-    def teams(self) -> frozenset[str]:
-        return frozenset(name_key(side.team.name) for side in self.file.match.match_teams)
-
-
-def _guides(games: list[_Game]) -> str:
+def _guides(games: list[Game]) -> str:
     """The rule for pronunciation guides that fits the whole set best; the newer in a tie."""
 
     def misfit(guides: str) -> tuple[int, int]:
-        fits = [
-            min((packet.misfit(game.placed, guides) for packet in game.candidates), default=(0, 0))
+        misfits = [
+            min(packet.fit(game.placed, guides).misfit for packet in game.candidates)
             for game in games
+            if game.candidates
         ]
-        return sum(past for past, _ in fits), sum(at_end for _, at_end in fits)
+        return sum(past for past, _ in misfits), sum(at_end for _, at_end in misfits)
 
-    return min(packets.GUIDES, key=misfit)
+    return min(GUIDES, key=misfit)
 
 
-def _with_packets(
-    games: list[_Game], guides: str, notes: list[str]
-) -> Iterator[tuple[_Game, Packet]]:
-    disputed = []
-    for game in games:
-        file = game.file
-        try:
-            packet = packets.choose(game.candidates, game.placed, guides)
-        except InputError as error:
-            raise InputError(f"{file.name}: {error}") from error
-        # One clue leads nowhere: the other is trusted only if the buzzes bear it out.
-        is_lost = (file.match.packets and not game.named) or (file.round and not game.of_round)
-        if packet is None or (is_lost and sum(packet.misfit(game.placed, guides)) > 0):
-            raise InputError(
-                f"{file.name}: its packet cannot be found "
-                f"(packets: {file.match.packets or 'not given'}; "
-                f"round: {file.round or 'not given'}). Put the packet's JSON in the folder."
-            )
-        if file.match.packets and (
-            packet not in game.named or (game.of_round and packet not in game.of_round)
-        ):
-            disputed.append(f"{packet.name} for {file.name}")
-        yield game, packet
-    if disputed:
-        notes.append(
-            f"Where packets and the round disagree, the buzzes fit {listed(disputed, most=30)}."
+def _packet(game: Game, guides: str) -> Packet:
+    if game.agreed:
+        return _best(game, game.agreed, guides)
+    name = game.file.match.packets
+    is_name_lost = bool(name and not game.named)
+    if not game.candidates or (is_name_lost and is_special(name or "")):
+        raise _missing(game)
+    candidates = _decisively_better(game, guides) or game.candidates
+    fit = min((packet.fit(game.placed, guides) for packet in candidates), key=lambda f: f.misfit)
+    # With a packet absent, a fit proves little unless buzzes land on the ends of tossups.
+    if is_name_lost and game.placed and fit.support <= 0:
+        raise _missing(game)
+    if _is_round_lost(game) and fit.support < 0:
+        raise _missing(game)
+    if 2 * fit.past_end > len(game.placed):
+        names = listed(dict.fromkeys(packet.name for packet in candidates))
+        raise InputError(
+            f"{game.file.path}: most of its buzzes fall past the end of the tossups in {names}. "
+            + _how_to_settle(game)
         )
+    return _best(game, candidates, guides)
 
 
-def _once(games: Iterator[tuple[_Game, Packet]], notes: list[str]) -> list[tuple[_Game, Packet]]:
-    """Two teams on one packet are one game if the round, or every buzz, is the same."""
-    kept: dict[tuple[Any, ...], tuple[_Game, Packet]] = {}
-    records, repeats = set(), []
-    for game, packet in sorted(games, key=lambda pair: -len(pair[0].record)):
-        meeting = game.teams, *packet.words.values()
-        first, _ = kept.get((*meeting, game.file.round), (None, None))
-        if first and first.record[: len(game.record)] != game.record:
-            raise InputError(
-                f"{first.file.name} and {game.file.name} are one game with different buzzes. "
-                "Remove the one that is wrong."
-            )
-        if first or (*meeting, *game.record) in records:
-            repeats.append(game.file.name)
-        else:
-            kept[(*meeting, game.file.round)] = game, packet
-            records.add((*meeting, *game.record))
-    if repeats:
-        notes.append(f"Counted once, as exported twice: {listed(sorted(repeats))}.")
-    return sorted(kept.values(), key=lambda pair: pair[0].file.name)
+def _decisively_better(game: Game, guides: str) -> list[Packet]:
+    """Packets that no clue points to. With no round, a stale name shows in no other way."""
+    fits = [packet.fit(game.placed, guides) for packet in game.candidates]
+    most_past = min(fit.past_end for fit in fits)
+    least_support = max(0, *(fit.support for fit in fits)) + _DECISIVE_SUPPORT
+    return [
+        packet
+        for packet in game.shelf.packets
+        if (fit := packet.fit(game.placed, guides)).support >= least_support
+        and fit.past_end <= most_past
+    ]
+
+
+def _is_round_lost(game: Game) -> bool:
+    """Whether the game names a numbered packet, and the one of its round is absent."""
+    if game.file.round is None or game.of_round:
+        return False
+    series, place = label_of(game.named[0].name)
+    return not series and isinstance(place, int)
+
+
+def _best(game: Game, candidates: Sequence[Packet], guides: str) -> Packet:
+    """The packet that fits a game's buzzes best. Copies of one packet are no tie."""
+    if len(candidates) == 1:
+        return candidates[0]
+    misfits = [packet.fit(game.placed, guides).misfit for packet in candidates]
+    best, *tied = (p for p, m in zip(candidates, misfits, strict=True) if m == min(misfits))
+    if game.placed and (rivals := [packet for packet in tied if not packet.is_copy_of(best)]):
+        raise InputError(
+            f"{game.file.path}: {listed(packet.path for packet in [best, *rivals])} fit its buzzes "
+            f"equally well. {_how_to_settle(game, [best, *rivals])}"
+        )
+    return best
+
+
+def _missing(game: Game) -> InputError:
+    path, name, number = game.file.path, game.file.match.packets, game.file.round
+    if not name and number is None:
+        return InputError(f"{path} names no packet and no round. {_how_to_settle(game)}")
+    absent = f"its packet, {name}," if name and not game.named else f"the packet of round {number}"
+    return InputError(
+        f"{path}: {absent} cannot be found. Add its JSON file to the folder, if it is not there "
+        f"under another name. {_how_to_settle(game)}"
+    )
+
+
+def _how_to_settle(game: Game, choices: Sequence[Packet] = ()) -> str:
+    paths = [str(packet.path) for packet in choices] or ["FOLDER/NAME.json"]
+    settings = " or ".join(f'`"packets": "./{path}"`' for path in paths)
+    advice = f"To say which packet was played, write its path in the game's file: {settings}."
+    if game.file.round is None and game.shelf.of_round(1):
+        advice += " Or start each game's file name with its round, as in Round_3_."
+    return advice
+
+
+def _is_disputed(played: Played) -> bool:
+    game = played.game
+    clues = [game.named] if game.file.match.packets else []
+    clues += [game.of_round] if game.of_round else []
+    return not game.agreed and any(played.packet not in clue for clue in clues)
+
+
+def _check_heard_once(played: list[Played], notes: list[str]) -> None:
+    """No team hears a tossup twice. Where one seems to, a name is stale or a game is repeated."""
+    first_heard: dict[tuple[object, ...], Played] = {}
+    twice = {}
+    for this in played:
+        for key, team in this.game.teams.items():
+            first = first_heard.setdefault((this.site, key, this.packet.path), this)
+            if first is not this and _tossups(first.game) & _tossups(this.game):
+                _refuse_second_hearing(team, first, this)
+                twice[key] = f"{team} ({first.game.file.path}, {this.game.file.path})"
+    if twice:
+        notes.append(f"Counted as hearing one packet in two games: {listed(twice.values())}.")
+
+
+def _tossups(game: Game) -> set[int]:
+    return {number for number, *_ in game.record}
+
+
+def _refuse_second_hearing(team: str, first: Played, second: Played) -> None:
+    one, other = first.game, second.game
+    both = f"{one.file.path} and {other.file.path}"
+    if (one.teams.keys(), one.file.round) == (other.teams.keys(), other.file.round):
+        raise InputError(
+            f"{both} have the same teams and packet, but different buzzes. If they are two games, "
+            "start each file's name with its own round, as in Round_3_, and check its `packets`. "
+            "If one is an earlier export of the other, add .old to the end of its name."
+        )
+    for doubtful in (each for each in (second, first) if each.is_doubtful):
+        raise InputError(
+            f"{doubtful.game.file.path}: its packet is in doubt, since {team} would hear "
+            f"{first.packet.name} in both {both}. " + _how_to_settle(doubtful.game)
+        )

@@ -5,6 +5,7 @@ from typing import Literal
 import polars as pl
 
 from quizstats.core.errors import InputError
+from quizstats.core.options import option
 from quizstats.quizbowl import ledger
 from quizstats.quizbowl.ledger import Ledger, Method
 from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, Tournament
@@ -26,21 +27,29 @@ def bpa(
 ) -> pl.DataFrame:
     """Rank players, teams or games by BPA. docs/methods.md defines each choice.
 
-    Whoever has positions in fewer than half of their games is listed with no `rank`.
+    Whoever has positions in fewer than half of their games is listed with no `rank`, and so is
+    a player who heard under a quarter as many tossups as the median player.
     `intervals` adds `lower_95` and `upper_95`, from resampling games.
     """
-    if by not in ("player", "team", "game") or method not in ("exact", "published"):
-        raise InputError("Rank by player, team or game, with the method exact or published.")
+    if by not in ("player", "team", "game"):
+        raise InputError(f"{option('by')} must be player, team or game, not {by}.")
+    if method not in ("exact", "published"):
+        raise InputError(f"{option('method')} must be exact or published, not {method}.")
     if method == "exact":
         book = ledger.exact(tournament, live=live, neg_adjusted=neg_adjusted)
     elif live or neg_adjusted:
-        raise InputError("Live and neg-adjusted BPA need the exact method.")
+        raise InputError(f"Live and neg-adjusted BPA need {option('method', 'exact')}.")
     else:
         book = ledger.published(tournament, per_category=per_category, per_game=by == "game")
     category = ["category"] if per_category else []
     if by == "game":
-        if intervals or not tournament.knows_opponents:
-            raise InputError("A table of games needs a room column, and has no intervals.")
+        if intervals:
+            raise InputError(f"One game has no interval. Leave out {option('intervals')}.")
+        if not tournament.knows_opponents:
+            raise InputError(
+                f"{tournament.edition.name} has no column room, so its games are unknown. "
+                f"Add one, or use {option('by', 'team')}."
+            )
         return _ranked(_games(tournament, book, category), category, pl.lit(True))
     who = ["player", "team"] if by == "player" else ["team"]
     keys = [*who, *category]
@@ -49,7 +58,16 @@ def bpa(
         from quizstats.quizbowl.resampling import bpa_intervals
 
         table = table.join(bpa_intervals(book, keys).lazy(), on=keys, how="left")
-    return _ranked(table, category, 2 * pl.col("games_with_positions") >= pl.col("games"))
+    qualifies = 2 * pl.col("games_with_positions") >= pl.col("games")
+    if by == "player":
+        qualifies &= _heard_enough(who)
+    return _ranked(table, category, qualifies)
+
+
+def _heard_enough(who: list[str]) -> pl.Expr:
+    """Over all categories together, so that a player has a place in each or in none."""
+    heard = pl.col("tossups_heard").sum().over(who).round(6)
+    return 4 * heard >= heard.filter(pl.struct(who).is_first_distinct()).median()
 
 
 def _competitors(
@@ -134,7 +152,8 @@ def _games(tournament: Tournament, book: Ledger, category: list[str]) -> pl.Lazy
 def _ranked(table: pl.LazyFrame, category: list[str], qualifies: pl.Expr) -> pl.DataFrame:
     # Sums in another order must not break a tie.
     table = table.with_columns(pl.col(pl.Float64).round(10), pl.col(pl.Categorical).cast(pl.String))
-    rank = pl.when(qualifies).then("bpa").rank("min", descending=True)
-    ranked = table.select((rank.over(category) if category else rank).alias("rank"), pl.all())
+    rank = pl.col("rank").rank("min", descending=True)
+    ranked = table.select(pl.when(qualifies).then("bpa").alias("rank"), pl.all())
+    ranked = ranked.with_columns(rank.over(category) if category else rank)
     order = [*category, "rank", -pl.col("bpa"), pl.col(pl.String)]
     return ranked.sort(order, nulls_last=True).collect()

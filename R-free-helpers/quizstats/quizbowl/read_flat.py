@@ -6,24 +6,31 @@ from pathlib import Path
 import polars as pl
 
 from quizstats.core.editions import Edition
-from quizstats.core.tables import Table
 from quizstats.core.wording import counted
-from quizstats.quizbowl import flat_tossups
+from quizstats.quizbowl import flat_checks, flat_tossups
 from quizstats.quizbowl.flat_cells import read_cells
-from quizstats.quizbowl.tournament import Tournament
+from quizstats.quizbowl.tournament import USUAL_TOSSUPS, Tournament
 
 _GAME = ("tournament", "round", "room")
 
 
-def read_flat(path: Path, regulation: int, worksheet: str | None, edition_name: str) -> Tournament:
-    table = read_cells(path, worksheet)
+def read_flat(
+    path: Path, tossups: int | None, worksheet: str | None, edition_name: str
+) -> Tournament:
+    notes: list[str] = []
+    table = read_cells(path, worksheet, notes)
     given = set(table.cells.columns)
     table = replace(table, cells=_identified(table.cells))
-    notes: list[str] = []
     rows = flat_tossups.identify(table, notes)
-    sides = rows.group_by("game", "team").agg(pl.col("row").min())
+    sides = rows.group_by("game", "team").agg(pl.col("row").min(), buzzes=pl.len())
     games = rows.group_by("game").agg(pl.col(_GAME).first())
-    _check_schedule(table, sides.join(games, on="game"))
+    schedule = sides.join(games, on="game").sort("row")
+    flat_checks.check_schedule(table, schedule)
+    if flat_checks.shows_what_is_usual(schedule):
+        flat_checks.check_stray_rounds(table, schedule)
+        if tossups is None and given & {"tossup", "room"}:
+            flat_checks.check_length(table, rows, is_numbered="tossup" in given)
+    regulation = tossups or USUAL_TOSSUPS
     if "room" not in given:
         notes.append("With no room column, opponents are unknown.")
     elif alone := sides.filter(pl.len().over("game") == 1).height:
@@ -33,7 +40,7 @@ def read_flat(path: Path, regulation: int, worksheet: str | None, edition_name: 
     stint = pl.col("game").alias("stint")
     return Tournament(
         games=games,
-        sides=sides.drop("row"),
+        sides=sides.select("game", "team"),
         roster=rows.select("team", "player").unique(),
         asked=flat_tossups.asked(rows, regulation, notes).with_columns(stint),
         buzzes=rows.select(
@@ -59,19 +66,3 @@ def _identified(cells: pl.DataFrame) -> pl.DataFrame:
     key = ["tournament", "round", side]
     games = cells.select(key).unique(maintain_order=True).with_row_index("game")
     return cells.join(games, on=key, nulls_equal=True, maintain_order="left")
-
-
-def _check_schedule(table: Table, sides: pl.DataFrame) -> None:
-    sides = sides.sort("row")
-    again = sides.filter(~pl.struct("tournament", "round", "team").is_first_distinct())
-    for side in again.head(1).iter_rows(named=True):
-        raise table.error(
-            side["row"], f"{side['team']} is in a second room in round {side['round']}."
-        )
-    third = sides.filter(pl.col("row").cum_count().over("game") > 2)
-    for side in third.head(1).iter_rows(named=True):
-        raise table.error(
-            side["row"],
-            f"{side['team']} is a third team in room {side['room']} in round {side['round']}. "
-            "Check the spelling, or tell sites apart with a tournament column.",
-        )

@@ -1,6 +1,7 @@
 """A folder of MODAQ games as a tournament."""
 
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,11 @@ import polars as pl
 from quizstats.core.editions import Edition
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, unify
-from quizstats.core.wording import counted
-from quizstats.quizbowl.packets import Packet
-from quizstats.quizbowl.qbj_files import GameFile, MatchTeam, read_folder
-from quizstats.quizbowl.qbj_pairing import pair
-from quizstats.quizbowl.tournament import Tournament
+from quizstats.core.wording import counted, listed
+from quizstats.quizbowl.qbj_files import MatchTeam, read_folder
+from quizstats.quizbowl.qbj_pairing import Played, pair
+from quizstats.quizbowl.qbj_sites import sites_in
+from quizstats.quizbowl.tournament import UNKNOWN_CATEGORY, Tournament, past_the_end
 
 _TURNS = 1001  # more than a game may have, so that game * _TURNS + turn names one tossup
 
@@ -27,79 +28,89 @@ class _Rows:
     buzzes: list[tuple[Any, ...]] = field(default_factory=list)
 
 
-def read_qbj(folder: Path, regulation: int) -> Tournament:
-    files, found, sha256 = read_folder(folder)
-    if not any(q.buzzes for file in files for q in file.match.match_questions):
-        raise InputError(f"There is no .qbj game with buzzes in {folder}.")
-    notes: list[str] = []
-    chosen, guides = pair(files, found, notes)
-    rows = _Rows()
-    for number, (file, packet) in enumerate(chosen):
-        _add_game(rows, number, file, packet, guides)
-    name = folder.resolve().name
-    rounds = [file.round for file, _ in chosen]
-    frames = _frames(rows, notes)
-    return Tournament(
-        games=pl.DataFrame(
-            {"round": [None if r is None else str(r) for r in rounds]}, {"round": pl.String}
+def read_qbj(top: Path, regulation: int) -> Tournament:
+    folder = read_folder(top)
+    notes = []
+    if folder.rosters:
+        notes.append(
+            f"Passed over, as a roster or a whole tournament's export: {listed(folder.rosters)}."
         )
-        .with_row_index("game")
-        .with_columns(tournament=pl.lit(None, pl.String), room=pl.lit(None, pl.String)),
+    played = pair(sites_in(folder), notes)
+    if not played:
+        raise InputError(
+            f"{top} holds no .qbj game with buzzes. Give a folder with the file that MODAQ exports "
+            "for each game: rosters and YellowFruit's exports have no positions."
+        )
+    sites = Counter(team for _, team in {(p.site, team) for p in played for team in p.game.teams})
+    rows = _Rows()
+    for number, each in enumerate(played):
+        teams = {
+            key: f"{team} ({each.site})" if each.site and sites[key] > 1 else team
+            for key, team in each.game.teams.items()
+        }
+        _add_game(rows, number, each, teams)
+    games = pl.DataFrame(
+        [(each.site, each.game.file.round, None) for each in played],
+        {"tournament": pl.String, "round": pl.Int64, "room": pl.String},
+        orient="row",
+    )
+    frames = _frames(rows, notes)
+    name = top.resolve().name
+    return Tournament(
+        games=games.cast(pl.String).with_row_index("game"),
         **frames,
         regulation=regulation,
-        edition=Edition.of_own_file(name, sha256, name),
+        edition=Edition.of_own_file(name, folder.sha256, name),
         notes=tuple(notes),
     )
 
 
-def _add_game(rows: _Rows, game: int, file: GameFile, packet: Packet, guides: str) -> None:
+def _add_game(rows: _Rows, game: int, played: Played, teams: dict[str, str]) -> None:
+    file, packet = played.game.file, played.packet
     match = file.match
     questions = {question.question_number: question for question in match.match_questions}
     if len(questions) < len(match.match_questions) or 0 in questions:
-        raise InputError(f"{file.name}: match_questions must be numbered from 1, each once.")
+        raise InputError(
+            f"{file.path}: two of its match_questions share a question_number, or one has 0. "
+            "Number them from 1, or export the game again."
+        )
     last_buzz = max(turn for turn, question in questions.items() if question.buzzes)
     turns = max(match.tossups_read or max(questions), last_buzz)
     changes = {lineup.first_question for side in match.match_teams for lineup in side.lineups or []}
     starts = sorted({1} | {turn for turn in changes if 1 < turn <= turns})
     base = game * _TURNS
-    teams = {side.team.name for side in match.match_teams}
     for side in match.match_teams:
-        rows.sides.append((game, side.team.name))
+        team = teams[name_key(side.team.name)]
+        rows.sides.append((game, team))
         for start in starts:
             seated = _seated(side, start, turns).items()
-            rows.seats += [(game, base + start, side.team.name, *seat) for seat in seated]
+            rows.seats += [(game, base + start, team, *seat) for seat in seated]
     number = 0
     for turn in range(1, turns + 1):
         question = questions.get(turn)
         number = question.number if question else number + 1
         stint, category = base + starts[bisect_right(starts, turn) - 1], packet.category(number)
         rows.asked.append((game, stint, category))
-        words = packet.length(number, guides)
-        for buzz in question.buzzes if question else []:
-            team = buzz.team.name
-            if team not in teams and name_key(team) not in map(name_key, teams):
-                raise InputError(f"{file.name}, question {turn}: {team} is not in match_teams.")
-            rows.buzzes.append(
-                (
-                    game,
-                    stint,
-                    packet.name,
-                    base + turn,
-                    category,
-                    team,
-                    buzz.player.name,
-                    buzz.result.value,
-                    buzz.index,
-                    words,
+        if question is None:
+            continue
+        words = packet.length(number, played.guides)
+        for buzz in question.buzzes:
+            if (key := name_key(buzz.team.name)) not in teams:
+                raise InputError(
+                    f"{file.path}, question {turn}: {buzz.team.name} buzzes in a game between "
+                    f"{listed(played.game.teams.values())}. Correct the team's name there."
                 )
+            is_unknown = question.may_be_thrown_out(buzz)
+            tossup = (None, UNKNOWN_CATEGORY) if is_unknown else (base + turn, category)
+            outcome = buzz.result.value, question.index_of(buzz), words
+            rows.buzzes.append(
+                (game, stint, packet.name, *tossup, teams[key], buzz.player.name, *outcome)
             )
 
 
 def _seated(side: MatchTeam, turn: int, turns: int) -> dict[str, float]:
     """Who hears a turn. With no line-ups, each player hears their share of every turn."""
-    begun = [
-        lineup for lineup in side.lineups or [] if lineup.players and lineup.first_question <= turn
-    ]
+    begun = [lineup for lineup in side.lineups or [] if lineup.first_question <= turn]
     if begun:
         current = max(reversed(begun), key=lambda lineup: lineup.first_question)
         return {player.name: 1.0 for player in current.players}
@@ -136,8 +147,11 @@ def _frames(rows: _Rows, notes: list[str]) -> dict[str, Any]:
             frames[name], unified = frames[name].with_columns(unified[:height]), unified[height:]
     buzzes, seat = frames["buzzes"], ["game", "stint", "team", "player"]
     if late := buzzes.filter(pl.col("index") > pl.col("words")).height:
+        notes.append(past_the_end(late))
+    if unknown := buzzes["tossup"].null_count():
         notes.append(
-            f"Counted as at the end: {counted(late, 'buzz', 'buzzes')} past the last word."
+            f"With no position or category: {counted(unknown, 'wrong buzz', 'wrong buzzes')} "
+            "that may have been on a thrown-out tossup."
         )
     # Whoever buzzed was playing, whatever the roster says.
     seats = pl.concat([frames["seats"], buzzes.select(*seat, share=1.0)])

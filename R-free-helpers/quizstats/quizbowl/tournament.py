@@ -10,6 +10,7 @@ from quizstats.core.editions import Edition
 from quizstats.core.names import name_key, near_misses, near_misses_within
 from quizstats.core.wording import counted
 
+USUAL_TOSSUPS = 20
 UNKNOWN_CATEGORY = "Unknown"
 IS_CORRECT = pl.col("value") > 0
 IS_NEG = pl.col("value") < 0
@@ -19,10 +20,16 @@ _MOST_HINTS = 10
 _MOST_CATEGORIES_COMPARED = 200
 
 
+def past_the_end(buzzes: int) -> str:
+    """The note on buzzes that were moved back to the end of their tossups."""
+    return f"Counted as at the end: {counted(buzzes, 'buzz', 'buzzes')} past the last word."
+
+
 @dataclass(frozen=True)
 class Tournament:
     """A stint is a part of a game with no substitution. A `tossup` is one reading, in one game.
 
+    A wrong buzz that may have been on a thrown-out question has no `tossup`.
     Names are categorical, and games, stints and tossups are numbers. There is no question text.
     """
 
