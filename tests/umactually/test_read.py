@@ -1,10 +1,12 @@
 import json
+from datetime import date
 
+import polars as pl
 import pytest
 
 from quizstats.core.errors import InputError
 from quizstats.umactually import read_league, wins
-from support import SAMPLES, resaved
+from support import SAMPLES, advised_arguments, resaved
 
 HEADER = "season,episode,questions,player,won,host,team,score\n"
 CLEAN = (SAMPLES / "league.csv").read_text().replace("Asha", "Zoë")
@@ -89,5 +91,36 @@ def test_choosing_seasons(write):
     path = write(document(), "data.json")
     assert read_league(path, seasons="1-8").edition.name == "episodes through s08e02"
     for seasons in ("3", "one"):
-        with pytest.raises(InputError, match="seasons"):
+        with pytest.raises(InputError, match="seasons") as error:
             read_league(path, seasons=seasons)
+        assert read_league(path, **advised_arguments(error.value)[0]).seasons == [8, 10]
+
+
+@pytest.mark.parametrize("written", ["2026-05-01", "01/05/2026", "1 May", "46143", "TBC"])
+def test_a_title_and_date_are_kept_as_written(write, written):
+    rows = f"1,1,5,A,1 2,,{written}\n1,1,5,B,3,1984,the day after\n"
+    (game,) = read_league(write("season,episode,questions,player,won,Title,Date\n" + rows)).games
+    assert (game.title, game.date) == ("1984", written)
+
+
+def test_a_workbooks_date_has_no_time(tmp_path):
+    table = pl.read_csv(CLEAN.encode()).with_columns(date=date(2026, 5, 1))
+    table.write_excel(tmp_path / "dated.xlsx")
+    assert read_league(tmp_path / "dated.xlsx").games[0].date == "2026-05-01"
+
+
+@pytest.mark.parametrize(
+    ("url", "link"), [("https://example.org/2", "https://example.org/2"), ("javascript:x", "")]
+)
+def test_the_json_gives_a_title_date_and_link(write, url, link):
+    path = write(document(title="Finale", release_date="2026-", url=url), "data.json")
+    game = read_league(path).games[-1]
+    assert (game.title, game.date, game.link) == ("Finale", "2026", link)
+
+
+def test_a_repeated_player_or_number_may_be_two_games(write):
+    rows = "1,1,5,A,1 2,,,\n1,1,5,B,3,,,\n1,{0},5,A,1,,,\n1,{0},5,C,2 3,,,\n"
+    for path in (write(HEADER + rows.format(1)), write(document(season_number=8), "data.json")):
+        with pytest.raises(InputError, match="give each its own episode number"):
+            read_league(path)
+    assert [g.scores for g in read_league(write(HEADER + rows.format(2))).games] == [(2, 1), (1, 2)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from quizstats.cli.output import Format, Worksheet, print_frame, print_notes
+from quizstats.core.wording import listed
 
 if TYPE_CHECKING:
     from quizstats.umactually import League, Posterior
@@ -52,9 +53,11 @@ def skill(
 
     league = _league(episodes, add, seasons, worksheet)
     table = umactually.power_rankings(_fit(league, model), league)
+    if unranked := league.scores_only_players:
+        print_notes([f"Listed last with no rank, having only scores: {listed(unranked)}."])
     skills = dict.fromkeys(["skill", "lower_95", "upper_95"], ".2f")
     shown = {"rank": "", "player": "", "mean_rank": ".1f", **skills, "probability_best": ".1%"}
-    print_frame(table, output, shown)
+    print_frame(table, output, shown | {"wins": "", "games": ""})
 
 
 @app.command()

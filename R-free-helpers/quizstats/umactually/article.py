@@ -72,7 +72,7 @@ def since_article(games: League) -> pl.DataFrame | None:
         "same_model": fit(games, "published"),
         "now": fit(games),
     }
-    players = [player for player in then.people if player in fits["now"].players]
+    players = [player for player in fits["then"].players if player in fits["now"].players]
     ranks = {name: mean_ranks(posterior, players) for name, posterior in fits.items()}
     return (
         pl.DataFrame({"player": players, **ranks})

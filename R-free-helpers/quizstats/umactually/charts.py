@@ -57,7 +57,9 @@ def games_and_wins(table: pl.DataFrame) -> p9.ggplot:
 
 def skills(rankings: pl.DataFrame, average: float, group: str | None = None) -> p9.ggplot:
     """Skill with its intervals, against a dotted line for the average player."""
-    frame = rankings.select(*filter(None, [group]), "player", "skill", *_INTERVALS)
+    frame = rankings.drop_nulls("skill").select(
+        *filter(None, [group]), "player", "skill", *_INTERVALS
+    )
     colour = pl.when(pl.col("skill") < average).then(pl.lit(ORANGE)).otherwise(pl.lit(BLUE))
     return charts.ranges(
         frame.with_columns(average_skill=average),

@@ -30,9 +30,12 @@ def finder_script(posterior: Posterior, league: League) -> bytes:
     shown = rankings.select(
         "player", "rank", "wins", "games", pl.col("skill", "lower_95", "upper_95").round(2)
     )
-    better = chance_better(posterior, rankings["player"].head(MAX_COMPARED).to_list())
+    ranked = rankings.drop_nulls("rank")["player"]
+    better = chance_better(posterior, ranked.head(MAX_COMPARED).to_list())
+    cards = [row | {"played": games[row["player"]]} for row in shown.iter_rows(named=True)]
     data = {
-        "players": [row | {"played": games[row["player"]]} for row in shown.iter_rows(named=True)],
+        "players": cards[: len(ranked)],
+        "unranked": cards[len(ranked) :],
         "percentBetter": np.rint(100 * better).astype(int).tolist(),
     }
     return f"showFinder({json.dumps(data, separators=(',', ':'))});\n".encode()

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from quizstats.core.draws import intervals, win_shares
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, suggestions
+from quizstats.core.options import option
 from quizstats.core.wording import listed
 from quizstats.umactually.league import MAX_QUESTIONS, MAX_SIDES, MAX_TEAM_SIZE, Game
-from quizstats.umactually.model import Posterior, shininess
+from quizstats.umactually.model import Design, Posterior, shininess
 from quizstats.umactually.questions import Odds, odds, simulate
 
 SEED = 1
@@ -24,16 +25,18 @@ def matchup(
     *,
     questions: int = 13,
     host: str | None = None,
-    newcomers: Sequence[str] = (),
+    newcomers: str | Sequence[str] = (),
 ) -> pl.DataFrame:
     """Each side's chance of winning (ties split evenly) and its score. `A+B` is a team.
 
     A name must be a player's or one of `newcomers`, who are drawn from the population.
     """
     if not 1 <= questions <= MAX_QUESTIONS:
-        raise InputError(f"A game needs 1 to {MAX_QUESTIONS} questions.")
-    sides = _line_up(names, posterior.players, newcomers)
+        raise InputError(
+            f"{option('questions')} must be from 1 to {MAX_QUESTIONS}, not {questions}."
+        )
     plan = posterior.design
+    sides = _line_up(names, plan, [newcomers] if isinstance(newcomers, str) else newcomers)
     host = _host(host, [*plan.hosts, plan.newest_host]) if host else plan.newest_host
     rng = np.random.default_rng(SEED)
     shiny = rng.random((len(posterior.average), questions)) < plan.shiny_share
@@ -66,35 +69,45 @@ def score_table(sides: Sequence[Sequence[str]], scores: NDArray[np.int64]) -> pl
     )
 
 
-def _line_up(
-    names: Sequence[str], players: Sequence[str], newcomers: Sequence[str]
-) -> list[list[str]]:
-    known = {name_key(name): name for name in [*newcomers, *players]}
+def _line_up(names: Sequence[str], plan: Design, newcomers: Sequence[str]) -> list[list[str]]:
+    known = {name_key(name): name for name in [*newcomers, *plan.players]}
 
     def find(name: str) -> str:
-        if name_key(name) in known:
-            return known[name_key(name)]
-        close = suggestions(name, players)
-        hint = f" Did you mean {' or '.join(close)}?" if close else ""
-        raise InputError(
-            f"Nobody named {name.strip()!r} has played.{hint} "
-            "To play a newcomer, name them with --new too."
-        )
+        if name_key(name) not in known:
+            raise InputError(_unknown(name.strip(), plan))
+        return known[name_key(name)]
 
     sides = [
         [find(n) for n in ([name] if name_key(name) in known else name.split("+"))]
         for name in names
     ]
     if not 2 <= len(sides) <= MAX_SIDES or max(map(len, sides)) > MAX_TEAM_SIZE:
-        raise InputError(f"A game needs 2 to {MAX_SIDES} sides of up to {MAX_TEAM_SIZE} players.")
+        raise InputError(
+            f"A game needs 2 to {MAX_SIDES} sides of up to {MAX_TEAM_SIZE} players. "
+            "Give each side separately, and join team mates with +."
+        )
     name, count = Counter(name for side in sides for name in side).most_common(1)[0]
     if count > 1:
-        raise InputError(f"{name} is in the line-up twice.")
+        raise InputError(f"{name} is in the line-up twice. Name each player once.")
     return sides
+
+
+def _unknown(name: str, plan: Design) -> str:
+    if not name_key(name):
+        return "A name in the line-up is empty. Write a team as A+B."
+    advice = f"To play them as a newcomer, add {option('newcomers', name)}."
+    if name_key(name) in map(name_key, plan.unranked):
+        return f"{name} has only scores without questions, so their skill is unknown. {advice}"
+    close = suggestions(name, [*plan.players, *plan.unranked])
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    return f"Nobody named {name!r} has played.{hint} {advice}"
 
 
 def _host(name: str, hosts: Sequence[str]) -> str:
     for host in hosts:
         if name_key(host) == name_key(name):
             return host
-    raise InputError(f"{name!r} has not hosted. The hosts are {listed(dict.fromkeys(hosts))}.")
+    raise InputError(
+        f"{name!r} has not hosted a game with questions. The hosts are "
+        f"{listed(dict.fromkeys(hosts))}: use one, such as {option('host', hosts[-1])}."
+    )

@@ -10,11 +10,14 @@ import polars as pl
 
 from quizstats.core.editions import Edition
 from quizstats.core.errors import InputError
-from quizstats.core.wording import counted
+from quizstats.core.options import option
+from quizstats.core.wording import counted, listed
 
 MAX_SIDES = 12
 MAX_TEAM_SIZE = 12
 MAX_QUESTIONS = 200
+UNNAMED_HOST = "Unnamed host"
+OWN_NUMBER = "If these are two games, give each its own episode number."
 
 
 class Quirk(Enum):
@@ -46,6 +49,10 @@ class Game:
     winners: tuple[frozenset[int], ...]
     shiny: tuple[bool, ...] | None = None  # None when the file does not say
     quirks: frozenset[Quirk] = frozenset()
+    states_scores: bool = False  # or else the scores are counted from the questions
+    title: str = ""
+    date: str = ""  # as written, since 01/02/2026 has two readings
+    link: str = ""
 
     @property
     def code(self) -> str:
@@ -89,12 +96,20 @@ class League:
     def seasons(self) -> list[int]:
         return sorted({game.season for game in self.games})
 
+    @property
+    def scores_only_players(self) -> tuple[str, ...]:
+        """Those whose only games have scores without questions, which no model can use."""
+        everyone = {player for game in self.games for player in game.players}
+        asked = {player for game in self.games if game.winners for player in game.players}
+        return tuple(sorted(everyone - asked))
+
     def game(self, code: str) -> Game:
         """The game with a code such as `s04e05`."""
         for game in self.games:
             if game.code == code:
                 return game
-        raise InputError(f"There is no episode {code}.")
+        first, last = self.games[0].code, self.games[-1].code
+        raise InputError(f"There is no episode {code}: they run from {first} to {last}.")
 
     def before(self, season: int) -> "League":
         """The league as it stood before a season, with nobody from its future."""
@@ -109,18 +124,22 @@ class League:
         ]
         if not all(spans):
             raise InputError(
-                f"Cannot read the seasons {seasons!r}. Write them like 1-8 or 1,3,9-11."
+                f"Cannot read the seasons {seasons!r}. Give numbers and ranges, with commas "
+                f"between them, such as {self._every_season()}."
             )
         ranges = [range(int(span[1]), int(span[2] or span[1]) + 1) for span in spans if span]
         games = tuple(game for game in self.games if any(game.season in span for span in ranges))
         if not games:
-            first, last = self.seasons[0], self.seasons[-1]
             raise InputError(
-                f"There is no game in seasons {seasons}: they run from {first} to {last}."
+                f"There is no game in seasons {seasons}. The seasons are {listed(self.seasons)}: "
+                f"{self._every_season()} takes them all."
             )
         return replace(
             self, games=games, edition=replace(self.edition, name=edition_name(games[-1]))
         )
+
+    def _every_season(self) -> str:
+        return option("seasons", f"{self.seasons[0]}-{self.seasons[-1]}")
 
     @cached_property
     def appearances(self) -> pl.DataFrame:

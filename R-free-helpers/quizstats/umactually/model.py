@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from quizstats.core import stan
 from quizstats.core.errors import InputError
+from quizstats.core.options import option
 from quizstats.core.wording import listed
 from quizstats.umactually import stan_input
 from quizstats.umactually.league import Game, League
@@ -28,6 +29,7 @@ class Design:
     model: Model
     data: dict[str, Any]
     players: tuple[str, ...]
+    unranked: tuple[str, ...]  # have played, but only in games without questions
     effects: tuple[str, ...]
     hosts: tuple[str, ...]  # the first has level 0
     newest_host: str
@@ -68,21 +70,32 @@ def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
 def design(league: League, model: Model, trial: Effects | None = None) -> Design:
     """Prepare a fit. `trial` adds effects to the model's own, to try them out."""
     if model not in ("current", "published"):
-        raise InputError(f"There is no model {model!r}: choose current or published.")
+        raise InputError(
+            f"There is no model {model!r}. Use {option('model', 'current')} or "
+            f"{option('model', 'published')}."
+        )
     games = [game for game in league.games if game.winners]
     published = model == "published"
     shiny_share = 0.0 if published else _shiny_share(games)
     groups, notes = (
         _article_groups(games) if published else ([_group(g, shiny_share) for g in games], [])
     )
+    if not games:
+        raise InputError(
+            "No game has questions, so there is no skill to measure. List the questions that each "
+            "player won under `won`, or rank the scores with `wins`."
+        )
     if not groups:
         raise InputError(
-            " ".join([f"No game has questions that the {model} model can use.", *notes])
+            f"No game has questions that the published model can use. {' '.join(notes)} "
+            f"Use {option('model', 'current')}."
         )
     hosted = Counter(game.host for game in games)
     hosts = tuple(sorted(hosted, key=lambda host: (-hosted[host], host)))
     # The article ranks everyone whom the file names, even with no game.
-    players = league.people if published else tuple(sorted({p for g in games for p in g.players}))
+    named = league.people if published else sorted({p for g in games for p in g.players})
+    unranked = league.scores_only_players
+    players = tuple(player for player in named if player not in unranked)
 
     def level(game: Game, side: int) -> list[str]:
         return [] if published or game.host == hosts[0] else [host_effect(game.host)]
@@ -92,7 +105,9 @@ def design(league: League, model: Model, trial: Effects | None = None) -> Design
 
     data, names = stan_input.build(groups, players, all_effects, published=published)
     newest_host = league.games[-1].host
-    return Design(model, data, players, tuple(names), hosts, newest_host, shiny_share, tuple(notes))
+    return Design(
+        model, data, players, unranked, tuple(names), hosts, newest_host, shiny_share, tuple(notes)
+    )
 
 
 def posterior(plan: Design, draws: stan.Draws, diagnostics: stan.Diagnostics) -> Posterior:

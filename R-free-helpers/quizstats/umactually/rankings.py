@@ -6,13 +6,18 @@ import numpy as np
 import polars as pl
 
 from quizstats.core.draws import intervals, win_shares
+from quizstats.core.errors import InputError
+from quizstats.core.wording import listed
 from quizstats.umactually.league import League
 from quizstats.umactually.model import Array, Posterior
 from quizstats.umactually.records import wins
 
 
 def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:
-    """Players by their mean rank over the draws, with median skill, intervals and record."""
+    """Players by their mean rank over the draws, with median skill, intervals and record.
+
+    Those whose only games have scores without questions come last, with just their record.
+    """
     table = pl.DataFrame(
         {
             "player": posterior.players,
@@ -21,11 +26,13 @@ def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:
             "probability_best": win_shares(posterior.skill).mean(axis=0),
         }
     )
+    unranked = pl.DataFrame({"player": posterior.design.unranked}, {"player": pl.String})
     return (
-        table.join(wins(league).select("player", "wins", "games"), on="player", how="left")
+        pl.concat([table, unranked], how="diagonal")
+        .join(wins(league).select("player", "wins", "games"), on="player", how="left")
         .with_columns(pl.col("wins", "games").fill_null(0))
         .select(pl.col("mean_rank").rank("min").alias("rank"), pl.all())
-        .sort("rank", "player")
+        .sort("rank", "player", nulls_last=True)
     )
 
 
@@ -56,4 +63,6 @@ def head_to_head(posterior: Posterior, players: Sequence[str]) -> pl.DataFrame:
 
 def _skills(posterior: Posterior, players: Sequence[str]) -> Array:
     column = {player: index for index, player in enumerate(posterior.players)}
+    if unknown := [player for player in players if player not in column]:
+        raise InputError(f"The model has no skill for {listed(unknown)}: choose ranked players.")
     return posterior.skill[:, [column[player] for player in players]]

@@ -11,7 +11,8 @@ import msgspec
 from quizstats.core.errors import InputError
 from quizstats.core.files import read_bytes, to_utf8
 from quizstats.core.names import name_key
-from quizstats.umactually.league import Game, Quirk, episode_code
+from quizstats.core.wording import listed
+from quizstats.umactually.league import OWN_NUMBER, Game, Quirk, episode_code
 from quizstats.umactually.roster import EpisodeFile, Roster
 
 LIMIT_MB = 20
@@ -51,6 +52,9 @@ class _Episode(msgspec.Struct, rename={"host_points": "hostPoints"}):
     host_points: float | None = None
     release_date: str | None = None
     dropouttv_productid: str | None = None
+    # No result depends on these, so an odd value is no reason to refuse the file.
+    title: object = None
+    url: object = None
 
 
 class _Document(msgspec.Struct):
@@ -61,6 +65,8 @@ class _Document(msgspec.Struct):
 
 def read_json(path: Path, roster: Roster) -> EpisodeFile:
     data = read_bytes(path, LIMIT_MB)
+    if not data.strip():
+        raise InputError(f"{path.name} is empty.")
     try:
         # Not strict, so that the site's "10" is read as a number.
         document = msgspec.json.decode(to_utf8(data), type=_Document, strict=False)
@@ -72,13 +78,12 @@ def read_json(path: Path, roster: Roster) -> EpisodeFile:
     teams = {team.id: team.players for team in document.teams or []}
     official = any(episode.dropouttv_productid for episode in document.episodes)
     file = EpisodeFile(hashlib.sha256(data).hexdigest(), is_official=official)
-    seen = set()
+    first_rows: dict[str, int] = {}
     for row, episode in enumerate(document.episodes, 1):
         code = episode_code(episode.season_number, episode.number)
         try:
-            if code in seen:
-                raise InputError("the episode is listed twice.")
-            seen.add(code)
+            if first_rows.setdefault(code, row) != row:
+                raise InputError(f"row {first_rows[code]} has the same number. {OWN_NUMBER}")
             if game := _game(episode, people, teams, roster):
                 file.games.append(game)
             else:
@@ -112,7 +117,10 @@ def _game(
     winners = []
     for number, question in enumerate(questions, 1):
         if unknown := [winner for winner in question.winners or [] if winner not in seats]:
-            raise InputError(f"question {number} was won by {unknown[0]}, who is not in the game.")
+            raise InputError(
+                f"question {number} was won by {unknown[0]}, who is not in the game. Use an id "
+                f"from the episode's `players` or `teams`, which hold {listed(seats) or 'none'}."
+            )
         winners.append(frozenset(seats[winner] for winner in question.winners or []))
     quirks = {
         Quirk.WINNER_TWICE: sum(len(q.winners or []) for q in questions) > sum(map(len, winners)),
@@ -132,6 +140,10 @@ def _game(
         winners=tuple(winners),
         shiny=tuple(bool(question.shiny) for question in questions),
         quirks=frozenset(quirk for quirk, applies in quirks.items() if applies),
+        states_scores=any(entry.score is not None for entry in entries),
+        title=str(episode.title or ""),
+        date=(episode.release_date or "").rstrip("-"),
+        link=str(episode.url) if re.match(r"https?://", str(episode.url)) else "",
     )
     if problem := game.problem():
         raise InputError(problem)
@@ -144,7 +156,11 @@ def _sides(
     members = [teams.get(entry.id, [entry.id]) for entry in entries]
     for member, count in Counter(member for side in members for member in side).items():
         if member not in people:
-            raise InputError(f"{member} is not in the file's people or teams.")
+            raise InputError(
+                f"{member} is not an id in the file's `people` or `teams`. Correct it, or add it."
+            )
         if count > 1:
-            raise InputError(f"{people[member]} is on two sides.")
+            raise InputError(
+                f"{people[member]} is on two sides. Check the ids in `players` and `teams`."
+            )
     return tuple(tuple(people[member] for member in side) for side in members)

@@ -1,25 +1,30 @@
 """Episodes in the table that a fan types: a row for each contestant."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from quizstats.core.names import name_key
 from quizstats.core.tables import Limit, Table, read_table
-from quizstats.umactually.league import MAX_QUESTIONS, Game, episode_code
+from quizstats.umactually import slips
+from quizstats.umactually.league import MAX_QUESTIONS, OWN_NUMBER, Game, episode_code
 from quizstats.umactually.roster import EpisodeFile, Roster
+from quizstats.umactually.typed_rows import Row, agreed, first_filled
 
 LIMIT = Limit(megabytes=5, cells=10_000_000)
 
-type _Row = dict[str, Any]
+# `notes` is read only to see whether `won` has spilt into it.
+_OPTIONAL = ("host", "team", "score", "title", "date", "confirmed", "notes")
+_OWN_TEAM = "If they are not team mates, give each their own `team`."
 
-_OPTIONAL = ("host", "team", "score")
-_NO_QUESTIONS = {"-", "–", "none"}
 
-
-def read_typed(path: Path, roster: Roster, worksheet: str | None) -> EpisodeFile:
+def read_typed(
+    path: Path, roster: Roster, worksheet: str | None, earlier: Sequence[Game]
+) -> EpisodeFile:
+    """`earlier` holds the games that this file goes on top of, which show what is usual."""
     table = read_table(
         path,
         required=("season", "episode", "questions", "player", "won"),
@@ -28,104 +33,99 @@ def read_typed(path: Path, roster: Roster, worksheet: str | None) -> EpisodeFile
         limit=LIMIT,
         worksheet=worksheet,
     )
-    episodes: dict[tuple[int, int], list[_Row]] = {}
-    # People write the season and episode once, or merge their cells.
-    cells = table.cells.with_columns(pl.col("season", "episode").forward_fill())
-    for row in cells.iter_rows(named=True):
-        number = _whole(table, row, "season"), _whole(table, row, "episode")
-        episodes.setdefault(number, []).append(row | {"code": episode_code(*number)})
     file = EpisodeFile(table.sha256)
-    for number, rows in episodes.items():
-        if any(_won(row) or row.get("score") not in (None, "0") for row in rows):
-            file.games.append(_game(table, number, rows, roster))
+    line_ups = []
+    for number, rows in _episodes(table).items():
+        if any(row.won or row["score"].strip("0.,") for row in rows):
+            slips.check_spills(rows)
+            line_ups.append(_sides(rows, roster))
+            file.games.append(_game(number, rows, line_ups[-1], roster))
         else:
             file.unplayed.append(episode_code(*number))
+    usual = slips.usual_sides(file.games, earlier)
+    for game, sides in zip(file.games, line_ups, strict=True):
+        slips.check_scores(game, sides)
+        slips.check_two_games(game, sides, usual)
+        file.doubts += slips.doubts(game, sides, usual)
     return file
 
 
-def _game(table: Table, number: tuple[int, int], rows: list[_Row], roster: Roster) -> Game:
-    sides = _sides(table, rows, roster)
-    questions = _question_count(table, rows) if any(map(_won, rows)) else 0
-    won = [{q for row in side for q in _questions_won(table, row, questions)} for side in sides]
-    scored = [_agreed(table, side, "score") for side in sides]
-    hosted = _agreed(table, rows, "host")
-    if hosted and hosted["host"].isdecimal():
-        raise _error(table, hosted, "the host is a number. Separate `won` with spaces.")
+def _episodes(table: Table) -> dict[tuple[int, int], list[Row]]:
+    episodes: dict[tuple[int, int], list[Row]] = {}
+    # People write the season and episode once, or merge their cells.
+    filled = table.cells.with_columns(pl.col("season", "episode").forward_fill())
+    for cells in filled.iter_rows(named=True):
+        row = Row(table.name, cells.pop("row"), cells)
+        number = row.whole("season"), row.whole("episode")
+        episodes.setdefault(number, []).append(replace(row, code=episode_code(*number)))
+    return episodes
+
+
+def _sides(rows: list[Row], roster: Roster) -> list[list[Row]]:
+    sides: dict[str | int, list[Row]] = {}
+    first_rows: dict[str, int] = {}
+    for row in rows:
+        if not name_key(row["player"]):
+            raise row.error("the player is missing. Write their name under `player`.")
+        player = roster.enrol(row["player"])
+        if first_rows.setdefault(player, row.number) != row.number:
+            raise row.error(
+                f"{player} is already in row {first_rows[player]}. {OWN_NUMBER} In one game, a "
+                "player has one row for all their questions, and namesakes need different names."
+            )
+        sides.setdefault(row.team or row.number, []).append(row)
+    return list(sides.values())
+
+
+def _game(number: tuple[int, int], rows: list[Row], sides: list[list[Row]], roster: Roster) -> Game:
+    questions = _question_count(rows) if any(row.won for row in rows) else 0
+    slips.check_scores_under_won(sides, questions)
+    won = [{q for row in side for q in _questions_won(row, questions)} for side in sides]
+    scored = [agreed(side, "score", _OWN_TEAM) for side in sides]
+    hosted = agreed(rows, "host")
     game = Game(
         *number,
         host=roster.enrol(hosted["host"]) if hosted else "",
-        sides=tuple(tuple(row["player"] for row in side) for side in sides),
+        sides=tuple(tuple(roster.enrol(row["player"]) for row in side) for side in sides),
         scores=tuple(
-            _whole(table, row, "score", signed=True) if row else len(numbers)
+            row.whole("score", signed=True) if row else len(numbers)
             for row, numbers in zip(scored, won, strict=True)
         ),
         winners=tuple(
             frozenset(side for side, numbers in enumerate(won) if question in numbers)
             for question in range(1, questions + 1)
         ),
+        states_scores=any(scored),
+        title=first_filled(rows, "title"),
+        # A workbook's dates come with a time of day.
+        date=re.sub(r"[ T]00:00:00$", "", first_filled(rows, "date")),
     )
     if problem := game.problem():
-        raise _error(table, rows[0], problem)
+        raise rows[0].error(
+            f"{problem} Check that each game has its own season and episode, on all of its rows, "
+            "and that only team mates share a `team`."
+        )
     return game
 
 
-def _sides(table: Table, rows: list[_Row], roster: Roster) -> list[list[_Row]]:
-    sides: dict[str | int, list[_Row]] = {}
-    first_rows: dict[str, int] = {}
-    for row in rows:
-        if not name_key(row["player"] or ""):
-            raise _error(table, row, "the player is missing.")
-        player = roster.enrol(row["player"])
-        if first_rows.setdefault(player, row["row"]) != row["row"]:
-            raise _error(table, row, f"{player} is already in row {first_rows[player]}.")
-        side = name_key(row.get("team") or "").strip("-–") or row["row"]
-        sides.setdefault(side, []).append(row | {"player": player})
-    return list(sides.values())
-
-
-def _question_count(table: Table, rows: list[_Row]) -> int:
-    row = _agreed(table, rows, "questions") or rows[0]
-    questions = _whole(table, row, "questions")
+def _question_count(rows: list[Row]) -> int:
+    row = agreed(rows, "questions") or rows[0]
+    questions = row.whole("questions")
     if questions > MAX_QUESTIONS:
-        raise _error(table, row, f"{questions} questions is past the limit of {MAX_QUESTIONS}.")
+        raise row.error(f"{questions} questions is past the limit of {MAX_QUESTIONS}.")
     return questions
 
 
-def _won(row: _Row) -> list[str]:
-    words = re.findall(r"[^\s,;]+", row["won"] or "")
-    return [word for word in words if word.casefold() not in _NO_QUESTIONS]
-
-
-def _questions_won(table: Table, row: _Row, questions: int) -> list[int]:
-    for word in _won(row):
+def _questions_won(row: Row, questions: int) -> list[int]:
+    for word in row.won:
         if not re.fullmatch(r"\d{1,9}", word):
-            raise _error(
-                table,
-                row,
-                f"`won` has {word!r}, which is not a question number. Separate numbers with "
-                "spaces: a spreadsheet turns 2,9 into a decimal and 2-9 into a date.",
+            raise row.error(
+                f"`won` has {word!r}, which is not a question number. List the questions won with "
+                "spaces, as in 2 9: a spreadsheet turns 2,9 into a decimal and 2-9 into a date."
             )
         if not 1 <= int(word) <= questions:
-            raise _error(table, row, f"question {word} is out of range: there are {questions}.")
-    return [int(word) for word in _won(row)]
-
-
-def _agreed(table: Table, rows: list[_Row], column: str) -> _Row | None:
-    """The first of the rows to fill in a column on which they must all agree."""
-    filled = [row for row in rows if row.get(column)]
-    for row in filled:
-        if name_key(row[column]) != name_key(filled[0][column]):
-            other = f"{filled[0][column]} in row {filled[0]['row']}"
-            raise _error(table, row, f"{column} is {row[column]} here, but {other}.")
-    return filled[0] if filled else None
-
-
-def _whole(table: Table, row: _Row, column: str, *, signed: bool = False) -> int:
-    sign = "[-+]?" if signed else ""
-    if match := re.fullmatch(rf"({sign}\d{{1,4}})([.,]0{{1,2}})?", row[column] or ""):
-        return int(match[1])
-    raise _error(table, row, f"{column} must be a whole number, not {row[column] or 'empty'}.")
-
-
-def _error(table: Table, row: _Row, problem: str) -> Exception:
-    return table.error(row["row"], f"in {row['code']}, {problem}" if "code" in row else problem)
+            raise row.error(
+                f"question {word} is out of range: they run from 1 to {questions}. Correct `won` "
+                "or `questions`. For someone who won no question, leave `won` empty."
+            )
+    return [int(word) for word in row.won]

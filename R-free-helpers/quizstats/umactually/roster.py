@@ -32,4 +32,5 @@ class EpisodeFile:
     sha256: str
     games: list[Game] = field(default_factory=list)
     unplayed: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # notes on what may be a slip
     is_official: bool = False  # from umactually.info, whose credit it then carries

@@ -16,7 +16,7 @@ def finding(league: League, rankings: pl.DataFrame, leaderboard: pl.DataFrame) -
     sentence = (
         f"After {counted(len(league.games), 'game')}, up to {league.games[-1].code}, "
         f"{best['player']} tops the power rankings, with a {best['probability_best']:.0%} chance "
-        f"of being the best of {rankings.height:,} players."
+        f"of being the best of {rankings['rank'].count():,} players."
     )
     return f"{sentence} {most_wins(leaderboard)}." if leaderboard.height else sentence
 
