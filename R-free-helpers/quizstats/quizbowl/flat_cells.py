@@ -1,7 +1,6 @@
 """The cells of a flat table of buzzes, checked and typed."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,10 +36,12 @@ def read_cells(path: Path, worksheet: str | None, notes: list[str]) -> Table:
     may_be_empty = {"category", "packet"} if "round" in labels else {"category"}
     for column in (label for label in [*labels, "buzz_value"] if label not in may_be_empty):
         _refuse(table, table.cells[column].is_null(), f"{column} is empty. Fill it in.")
-    with ThreadPoolExecutor(1) as beside:
-        named = beside.map(_label, table.cells[labels])
-        numbers = {"value": _numbers(table, "buzz_value"), "position": _positions(table, notes)}
-    columns = {"row": table.cells["row"], **dict(zip(labels, named, strict=True)), **numbers}
+    columns = {
+        "row": table.cells["row"],
+        **{label: _label(table.cells[label]) for label in labels},
+        "value": _numbers(table, "buzz_value"),
+        "position": _positions(table, notes),
+    }
     if "confirmed" in table.cells:
         columns["confirmed"] = table.cells["confirmed"]
     return replace(table, cells=pl.DataFrame(columns))

@@ -37,8 +37,12 @@ def identify(table: Table, notes: list[str]) -> pl.DataFrame:
 
 def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame:
     """Each game's tossups by category: those that appear in it, and its packet's others."""
-    tossups = rows.select("tossup", "game", "question", "packet", "number", "category")
-    tossups = tossups.filter(pl.col("number").is_not_null(), pl.col("tossup").is_first_distinct())
+    tossups = (
+        rows.lazy()
+        .select("tossup", "game", "question", "packet", "number", "category")
+        .filter(pl.col("number").is_not_null(), pl.col("tossup").is_first_distinct())
+        .collect()
+    )
     numbers = tossups["number"].unique().to_frame()
     number = pl.col("number").cast(pl.String).cast(pl.Int64, strict=False)
     extra = numbers.filter(number > regulation)["number"]
@@ -74,7 +78,8 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
 
 
 def _each_buzz_once(table: Table, rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    contested = rows.lazy().filter(pl.len().over("tossup") > 1).collect()
+    # Few tossups have two right buzzes or two wrong ones, and only those can hold a repeat.
+    contested = rows.lazy().filter(pl.len().over(2 * pl.col("tossup") + IS_CORRECT) > 1).collect()
     buzz = ["tossup", "team", "player", "value", "position"]
     kept = contested.unique(buzz, keep="first", maintain_order=True)
     correct = kept.filter(IS_CORRECT).filter(pl.col("tossup").is_duplicated())
