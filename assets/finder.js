@@ -1,6 +1,7 @@
 // The player finder. It shows what quizstats/umactually/finder.py computed.
 
-function showFinder({ players, percentBetter }) {
+function showFinder({ players: ranked, unranked = [], percentBetter }) {
+  const players = [...ranked, ...unranked];
   const finder = document.getElementById("player-finder");
   const inputs = [...finder.querySelectorAll("input")];
   const keys = players.map(({ player }) => searchable(player));
@@ -23,8 +24,10 @@ function showFinder({ players, percentBetter }) {
   function card({ player, rank, wins, games, skill, lower_95, upper_95, played }) {
     return [
       element("h3", player),
-      element("p", `Ranked ${rank} of ${players.length}. Won ${wins} of ${games}, team games aside.`),
-      element("p", `Skill ${signed(skill)}, with a 95% interval of ${signed(lower_95)} to ${signed(upper_95)}.`),
+      element("p", `${rank ? `Ranked ${rank} of ${ranked.length}` : "Not ranked"}. Won ${wins} of ${games}, team games aside.`),
+      element("p", rank
+        ? `Skill ${signed(skill)}, with a 95% interval of ${signed(lower_95)} to ${signed(upper_95)}.`
+        : "Their games have scores but no questions, so their skill is unknown."),
       element("ul", ...played.map(([code, score, result, others]) =>
         element("li", element("strong", code), `: ${result} with ${score}, against ${others}`))),
     ];
@@ -32,6 +35,7 @@ function showFinder({ players, percentBetter }) {
 
   function comparison(a, b) {
     if (a < 0 || b < 0 || a === b) return "";
+    if (Math.max(a, b) >= ranked.length) return "Only ranked players can be compared.";
     const percent = percentBetter[a]?.[b];
     if (percent === undefined) return `Only the first ${percentBetter.length} players can be compared.`;
     const chance = { 0: "under 1", 100: "over 99" }[percent] ?? percent;

@@ -1,7 +1,7 @@
 import pytest
 
 from quizstats.core.errors import InputError
-from quizstats.pubquiz import read_quiz, standings
+from quizstats.pubquiz import compare_systems, read_quiz, standings
 from support import INPUTS, refusal, resaved, rows
 
 SHEETS = INPUTS / "pubquiz"
@@ -59,7 +59,47 @@ def test_and_so_is_each_resaved_copy(write, text):
         assert found == RESULT, name
 
 
+@pytest.mark.parametrize(
+    ("name", "winners", "mean_rank", "rounds"),
+    [
+        ("outside-the-total.csv", ["Asha"], 4 / 3, 3),
+        ("total-without-the-timed-round.csv", ["Zoë"], 3 / 2, 4),
+        ("questions-row.csv", ["Asha"], 4 / 3, 3),
+        ("player-named-like-a-maximum.csv", ["Massimo"], 5 / 3, 3),
+        ("teams-in-columns.csv", ["Asha"], 1, 4),
+        ("teams-named-like-rounds.csv", ["Common Ground"], 2, 3),
+        ("table-numbers.csv", ["1"], 4 / 3, 3),
+        ("id-column.csv", ["Otters"], 2, 3),
+        ("one-score-column.csv", ["Otters"], 1, 1),
+        ("row-numbers.csv", ["Ana"], 11 / 6, 6),
+        ("two-nights.csv", ["Otters"], 5 / 4, 4),
+        ("out-of-ten.csv", ["Asha", "Bruno"], 3 / 2, 2),
+        ("inches-and-quotes.csv", ["Bruno, Jr"], 5 / 3, 3),
+        ("hidden-sheet.xlsx", ["Ann"], 5 / 3, 3),
+        ("formatted-blank.xlsx", ["Ann"], 5 / 3, 3),
+    ],
+)
+def test_the_other_quizzes(name, winners, mean_rank, rounds):
+    quiz = read_quiz(SHEETS / name)
+    first = standings(quiz).filter(rank=1)
+    assert first["player", "mean_rank"].rows() == [(who, mean_rank) for who in winners]
+    assert len(quiz.rounds) == rounds
+
+
+def test_a_workbook_gives_what_its_csv_gives():
+    csv, workbook = (read_quiz(SHEETS / f"percent.{kind}") for kind in ("csv", "xlsx"))
+    assert compare_systems(workbook).equals(compare_systems(csv))
+    assert compare_systems(workbook)["total"][0] == 89
+
+
+def test_a_total_that_disagrees_is_reported_with_both_numbers():
+    notes = " ".join(read_quiz(SHEETS / "total-disagrees.csv").reading())
+    assert "Asha's rounds add up to 103, but their Total is 23" in notes
+    assert "Bruno's" not in notes
+
+
 def test_the_samples_with_a_catch(quizstats):
+    assert "Bob's R3 is #REF!" in refusal(quizstats("pubquiz", SHEETS / "error-cell.xlsx"))
     assert "header is missing" in refusal(quizstats("pubquiz", SHEETS / "no-header.csv"))
     assert "Dov's score in Music is '6z'" in refusal(quizstats("pubquiz", SHEETS / "typo.csv"))
     visited = ("pubquiz", SHEETS / "one-round-visitor.csv", "--format", "json")
@@ -97,7 +137,7 @@ def test_a_round_that_resembles_places_is_kept(write, at):
 
 def test_a_round_that_could_be_the_places_needs_a_choice(write):
     path = write(with_column(CLEAN, "Darts", PLACES, 6))
-    with pytest.raises(InputError, match=r"Darts could be a round.*--keep or --ignore"):
+    with pytest.raises(InputError, match=r"Darts could be a round.*keep=.*ignore="):
         read_quiz(path)
     assert "Darts" in read_quiz(path, keep="darts").rounds
     assert result(path, ignore="Darts") == RESULT
@@ -142,7 +182,10 @@ def test_maximum_points_under_an_unknown_name_never_win(write):
     with pytest.raises(InputError, match="could be a player, or the maximum"):
         read_quiz(path)
     assert result(path, ignore="enimmäispisteet") == RESULT
-    assert result(write("team,a,b,c\nA,10,10,10\nB,7,8,9\nC,1,2,3\nD,4,4,4"))[0] == (1, "A", 1)
+    perfect = write("team,a,b,c\nA,10,10,10\nB,7,8,9\nC,1,2,3\nD,4,4,4")
+    with pytest.raises(InputError, match="could be a player, or the maximum"):
+        read_quiz(perfect)
+    assert result(perfect, keep="A")[0] == (1, "A", 1)
 
 
 def test_max_may_be_a_player(write):
@@ -153,7 +196,7 @@ def test_max_may_be_a_player(write):
 
 def test_a_sheet_that_could_go_either_way_needs_a_layout(write):
     path = write(",Ann,Bob\nCats,50,60\nDogs,1,2\n")
-    with pytest.raises(InputError, match="--layout"):
+    with pytest.raises(InputError, match=r"layout=.columns.` if it is a round"):
         read_quiz(path)
     assert read_quiz(path, layout="columns").players == ("Ann", "Bob")
 
@@ -171,8 +214,14 @@ def test_numbers_as_people_type_them(write):
         ('team,a,b\nA,"1,200",1\nB,950,2', "thousands or a decimal"),
         ("team,a,b\nA,12 km,1\nB,9 km,2", "A's score in a is '12 km'"),
         ("team,a,b\nA,seven,1\nB,9,2", "A's score in a is 'seven'"),
+        ("team,a,b\nA,#N/A,1\nB,9,2", "row 2: A's a is #N/A"),
+        ("team,a,b,Total\nA,5,1,#REF!\nB,9,2,#REF!", "row 2: A's Total is #REF!"),
+        ("team,a,b\n#REF!,5,1\nB,9,2", "a player's name is #REF!"),
+        ("team,a,b\nA,07-Oct,1\nB,08-Oct,2", "A's score in a is '07-Oct', a date"),
+        ("team,a,b\nA,7/10,1\nB,8/9,2", "B's score in a is '8/9', but others"),
+        ("team,a,b\nA,1/2,1\nB,8,2", "A's score in a is '1/2'"),
         ("team,a,b\nA,1,1\na ,9,2", "row 3: a appears twice"),
-        ("team,a,b\nA,1,4\n,9,2\nC,3,3", "row 3: there are scores with no player's name"),
+        ("team,a,b\nA,1,4\n,9,2\nC,3,3", "row 3: 9 belongs to no named player"),
         ("player,round,score\nA,a,1\nA,a,2", "row 2: A has another score for a in row 3"),
     ],
 )

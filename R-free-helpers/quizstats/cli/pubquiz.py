@@ -14,6 +14,10 @@ LowerWins = Annotated[
     list[str] | None,
     typer.Option(metavar="ROUND", help="A round in which lower is better. May be repeated."),
 ]
+HigherWins = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ROUND", help="A round in which the longest time wins. May be repeated."),
+]
 MinRounds = Annotated[
     int | None, typer.Option(help="The fewest rounds that earn a place. By default, half.")
 ]
@@ -46,6 +50,7 @@ def pubquiz(
         Path | None, typer.Option(help="Save the path to victory, as .svg or .png.")
     ] = None,
     lower_wins: LowerWins = None,
+    higher_wins: HigherWins = None,
     min_rounds: MinRounds = None,
     layout: Layout = None,
     keep: Keep = None,
@@ -61,6 +66,7 @@ def pubquiz(
     quiz = pubquiz.read_quiz(
         sheet,
         lower_wins=lower_wins or (),
+        higher_wins=higher_wins or (),
         layout=layout,
         keep=keep or (),
         ignore=ignore or (),
@@ -79,5 +85,5 @@ def pubquiz(
         save_path(quiz, chart, min_rounds)
     shown = {name: ".2f" if kind.is_float() else "" for name, kind in table.schema.items()}
     print_frame(table, output, shown | ({"probability_best": ".0%"} if bayes else {}))
-    unplaced = ["Those with no rank played too few rounds: see --min-rounds."]
+    unplaced = ["Those with no rank played too few rounds. `--min-rounds 1` asks for only one."]
     print_notes([pubquiz.verdict(table), *(unplaced if table["rank"].has_nulls() else [])])

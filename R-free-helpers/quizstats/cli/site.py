@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from quizstats.cli.output import Worksheet, print_notes
-from quizstats.cli.pubquiz import Ignore, Keep, Layout, LowerWins, MinRounds
+from quizstats.cli.pubquiz import HigherWins, Ignore, Keep, Layout, LowerWins, MinRounds
 from quizstats.cli.quizbowl import Tossups
 from quizstats.cli.umactually import Add, Episodes
 from quizstats.core.errors import InputError
@@ -24,11 +24,12 @@ def site(
         Path | None, typer.Option(help="Your tournament: a table of buzzes or a folder of games.")
     ] = None,
     lower_wins: LowerWins = None,
+    higher_wins: HigherWins = None,
     min_rounds: MinRounds = None,
     layout: Layout = None,
     keep: Keep = None,
     ignore: Ignore = None,
-    tossups: Tossups = 20,
+    tossups: Tossups = None,
     worksheet: Worksheet = None,
 ) -> None:
     """Build the report, on your own files where given."""
@@ -45,6 +46,7 @@ def site(
         inputs |= {"episodes": episodes, "add": add}
     reading: dict[str, Any] = {
         "lower_wins": lower_wins,
+        "higher_wins": higher_wins,
         "layout": layout,
         "keep": keep,
         "ignore": ignore,
@@ -74,14 +76,18 @@ def fetch(
     latest: Annotated[
         bool, typer.Option("--latest", help="Get the newest Um, Actually episodes instead.")
     ] = False,
+    accept_losses: Annotated[
+        bool,
+        typer.Option("--accept-losses", help="As --latest, even if games or questions are gone."),
+    ] = False,
 ) -> None:
     """Download the pinned data."""
     from quizstats.core import sources
 
-    if latest:
+    if latest or accept_losses:
         from quizstats.umactually import fetch_latest, read_league
 
-        path = fetch_latest()
+        path = fetch_latest(accept_losses=accept_losses)
         print_notes([read_league(path).summary(), f"Saved as {path}"])
     else:
         print_notes(f"{name}: {sources.locate(name)}" for name in sources.catalogue())

@@ -25,23 +25,24 @@ class Quiz:
 
     @property
     def points(self) -> Array:
-        """The scores with higher always better: a lower-wins round swaps its best and worst."""
-        mirrored = np.nanmax(self.scores, axis=0) + np.nanmin(self.scores, axis=0) - self.scores
-        return np.where(self.lower_wins, mirrored, self.scores)
+        """The scores that can be added up: NaN in a round that the lowest score wins."""
+        return np.where(self.lower_wins, np.nan, self.scores)
 
     @property
     def order(self) -> Array:
-        """Like `points`, for uses that need the order alone: no rounding can make a tie."""
+        """The scores with higher always better: a lower-wins round changes sign."""
         return np.where(self.lower_wins, -self.scores, self.scores)
 
     def reading(self) -> list[str]:
         """How the sheet was read."""
-        lower = [
-            name for name, is_lower in zip(self.rounds, self.lower_wins, strict=True) if is_lower
-        ]
+        lower = listed(self.rounds[column] for column in np.flatnonzero(self.lower_wins))
+        direction = (
+            f"The lowest score wins in {lower}, which the systems that add points (total, "
+            "imputed and percentage) leave out."
+        )
         return [
             f"{counted(len(self.players), 'player')}: {listed(self.players)}.",
             f"{counted(len(self.rounds), 'round')}: {listed(self.rounds)}.",
-            *([f"The lowest score wins in {listed(lower)}."] if lower else []),
+            *([direction] if lower else []),
             *self.notes,
         ]

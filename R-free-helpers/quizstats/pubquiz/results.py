@@ -7,6 +7,7 @@ import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import distinct
+from quizstats.core.options import option
 from quizstats.core.wording import listed
 from quizstats.pubquiz import scoring
 from quizstats.pubquiz.quiz import Array, Quiz
@@ -23,6 +24,11 @@ def standings(
     if system not in SYSTEMS:
         raise InputError(f"There is no system {system!r}. The systems are {listed(SYSTEMS)}.")
     chosen = SYSTEMS[system]
+    if chosen.adds_points and quiz.lower_wins.all():
+        raise InputError(
+            "The lowest score wins every round, so there are no points to add. "
+            f"Pass {option('system', 'rank')} or {option('system', 'z-score')}."
+        )
     places, score = _placed(quiz, chosen, min_rounds)
     table = pl.DataFrame(
         {
@@ -55,7 +61,7 @@ def round_by_round(quiz: Quiz, players: Sequence[str]) -> pl.DataFrame:
     played = np.cumsum(~np.isnan(ranks), axis=1)
     measures = {
         "score": quiz.scores,
-        "proportion": scoring.proportions(*_points(quiz, SYSTEMS["percentage"])),
+        "proportion": scoring.proportions(quiz.points, quiz.maximum),
         "rank": ranks,
         "running_mean_rank": np.nancumsum(ranks, axis=1) / np.where(played > 0, played, np.nan),
     }
@@ -85,17 +91,17 @@ def verdict(table: pl.DataFrame) -> str:
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
 
 
-def _points(quiz: Quiz, system: System) -> tuple[Array, Array]:
-    points = quiz.order if system.lowest_wins else quiz.points
-    return points, np.where(quiz.lower_wins, np.nan, quiz.maximum)
-
-
 def _placed(quiz: Quiz, system: System, min_rounds: int | None) -> tuple[pl.Series, pl.Series]:
     if min_rounds is not None and min_rounds < 1:
-        raise InputError("--min-rounds must be at least 1.")
-    points, maximum = _points(quiz, system)
-    places = system.places(points, maximum, min_rounds or scoring.half_of(len(quiz.rounds)))
-    return _series(places).cast(pl.Int64), _series(system.score(points, maximum))
+        raise InputError(f"{option('min_rounds')} must be at least 1.")
+    counted = ~(quiz.lower_wins & system.adds_points)
+    score = np.full(len(quiz.players), np.nan)
+    if counted.any():
+        score = system.score(quiz.order[:, counted], quiz.maximum[counted])
+    played = (~np.isnan(quiz.scores)).sum(axis=1)
+    qualifies = played >= (min_rounds or scoring.half_of(len(quiz.rounds)))
+    places = system.places_by(np.where(qualifies, score, np.nan))
+    return _series(places).cast(pl.Int64), _series(score)
 
 
 def _by_round(taken: list[str], quiz: Quiz, values: Array) -> pl.DataFrame:

@@ -71,10 +71,15 @@ class System:
     column: str
     score: Callable[[Array, Array], Array]
     lowest_wins: bool = False
+    adds_points: bool = False  # so a round that the lowest score wins can have no part in it
 
     def places(self, points: Array, maximum: Array, min_rounds: int) -> Array:
         """Final places, shared in a tie. NaN for anyone with fewer than `min_rounds` rounds."""
-        score = self.score(points, maximum)
+        played = (~np.isnan(points)).sum(axis=-1)
+        return self.places_by(np.where(played >= min_rounds, self.score(points, maximum), np.nan))
+
+    def places_by(self, score: Array) -> Array:
+        """The places that this system's scores earn."""
         if self.lowest_wins:
             # Equal fractions of whole numbers are equal floats, so this comparison is exact.
             merit = -score
@@ -82,15 +87,14 @@ class System:
             # 0.1 + 0.2 must tie with 0.3.
             scale = np.fmax(np.fmax.reduce(np.abs(score), axis=-1, keepdims=True), 1)
             merit = np.round(score / 10 ** np.ceil(np.log10(scale)) / _NOISE)
-        played = (~np.isnan(points)).sum(axis=-1)
-        return ranks(np.where(played >= min_rounds, merit, np.nan)[..., None])[..., 0]
+        return ranks(merit[..., None])[..., 0]
 
 
 SYSTEMS: dict[SystemName, System] = {
     "rank": System("Mean rank", "mean_rank", mean_rank, lowest_wins=True),
-    "total": System("Simple total", "total", simple_total),
-    "imputed": System("Mean imputation", "imputed_total", imputed_total),
-    "percentage": System("Percentage", "percentage", mean_percentage),
+    "total": System("Simple total", "total", simple_total, adds_points=True),
+    "imputed": System("Mean imputation", "imputed_total", imputed_total, adds_points=True),
+    "percentage": System("Percentage", "percentage", mean_percentage, adds_points=True),
     "z-score": System("Z-score", "z_score", mean_z_score),
 }
 

@@ -64,7 +64,9 @@ def find(inputs: Mapping[str, Any]) -> Iterator[Page]:
             own = source.with_name("_own.qmd")
             source, names = own if own.exists() else source, []
         try:
-            yield Page(name, source, parameters, tuple(map(sources.locate_newest, names)), None)
+            # A pinned copy counts too: a reader may prefer it to a download that has lost data.
+            data = [*map(sources.locate_newest, names), *filter(None, map(sources.at_hand, names))]
+            yield Page(name, source, parameters, tuple(dict.fromkeys(data)), None)
         except SourceError as error:
             page = Page(name, source, parameters, (), error)
             if page.own_files or not (STORED / name / RESULT).is_file():
