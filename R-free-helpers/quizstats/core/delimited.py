@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from quizstats.core.errors import InputError
@@ -26,11 +27,11 @@ def scan_delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
     separator = max("\t;,", key=lambda separator: _regularity(_row_widths(head, separator)))
     line_end = "\r" if b"\r" in head and b"\n" not in head else "\n"
     has_quotes = b'"' in content
-    if has_quotes:
+    if has_quotes and not _is_strict(content, separator, line_end):
         content = _well_quoted(name, content, separator.encode(), line_end.encode())
     width = max(_row_widths(content[:_HEAD_BYTES], separator))
-    limit.check(name, content.count(line_end.encode()), width)
-    return pl.scan_csv(
+    limit.check(name, 1, width)
+    cells = pl.scan_csv(
         content,
         has_header=False,
         separator=separator,
@@ -40,6 +41,8 @@ def scan_delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
         missing_columns="insert",
         truncate_ragged_lines=True,
     )
+    limit.check(name, cells.select(pl.len()).collect().item(), width)
+    return cells
 
 
 def _row_widths(head: bytes, separator: str) -> list[int]:
@@ -54,6 +57,19 @@ def _regularity(widths: list[int]) -> int:
     """How many rows a separator splits, plus how many it splits alike."""
     split = Counter(width for width in widths if width > 1)
     return split.total() + max(split.values(), default=0)
+
+
+def _is_strict(content: bytes, separator: str, line_end: str) -> bool:
+    """Whether quotation marks only enclose whole cells, each on one line. Quick for any number."""
+    text = np.frombuffer(content, np.uint8)
+    marks, line_ends = (np.flatnonzero(text == ord(character)) for character in ('"', line_end))
+    is_edge = np.isin(np.arange(256), list(f'{separator}"\r\n'.encode()))
+    return bool(
+        len(marks) % 2 == 0
+        and is_edge[text.take(marks[::2] - 1, mode="clip")].all()
+        and is_edge[text.take(marks[1::2] + 1, mode="clip")].all()
+        and not (marks.searchsorted(line_ends) % 2).any()
+    )
 
 
 def _well_quoted(name: str, content: bytes, separator: bytes, line_end: bytes) -> bytes:
@@ -85,7 +101,7 @@ def _well_quoted(name: str, content: bytes, separator: bytes, line_end: bytes) -
             )
         pieces.append(cell[1] or b'"%b"' % cell[0].replace(b'"', b'""'))
         done = cell.end()
-    return b"".join([*pieces, content[done:]]) if pieces else content
+    return b"".join([*pieces, content[done:]])
 
 
 def _swallows_rows(

@@ -56,7 +56,8 @@ def to_utf8(data: bytes) -> bytes:
     """Text as plain UTF-8: by its byte-order mark, else as UTF-8, else as Windows-1252."""
     # In that fixed order, since guessing garbles short files.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    return (text.unicode_markup or "").encode()
+    is_ready = text.original_encoding == "utf-8"  # which saves copying a large file
+    return text.markup if is_ready else (text.unicode_markup or "").encode()
 
 
 @contextmanager

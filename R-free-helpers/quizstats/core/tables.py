@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -86,14 +85,12 @@ def to_number(text: pl.Expr) -> pl.Expr:
 
 def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
     data = read_bytes(path, limit.megabytes)
-    with ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(hashlib.sha256, data)
-        if data.startswith(workbooks.SIGNATURES):
-            cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
-            sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
-        else:
-            sheet = scan_delimited(path.name, to_utf8(data), limit)
-    return path.name, sheet.with_row_index("row", offset=1), digest.result().hexdigest()
+    if data.startswith(workbooks.SIGNATURES):
+        cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
+        sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
+    else:
+        sheet = scan_delimited(path.name, to_utf8(data), limit)
+    return path.name, sheet.with_row_index("row", offset=1), hashlib.sha256(data).hexdigest()
 
 
 def _collect(name: str, cells: pl.LazyFrame) -> pl.DataFrame:
@@ -118,14 +115,16 @@ def _without_spare(table: Table, spare: Sequence[str]) -> Table:
 
 
 def _refuse_error_values(table: Table) -> None:
-    for texts in table.cells.drop("row"):
-        # The regex is slow, so it sees only cells that start like an error value.
-        starts = texts.str.starts_with
-        suspects = (starts("#") | starts("Err") | starts("Fehler")).arg_true()
-        for place in suspects.filter(texts.gather(suspects).str.contains(ERROR_VALUE)).head(1):
+    # The regex is slow, so it sees only the columns in which a cell starts like an error value.
+    starts = pl.exclude("row").str.starts_with
+    is_suspect = starts("#").any() | starts("Err").any() | starts("Fehl").any()
+    suspects = table.cells.lazy().select(is_suspect).collect()
+    for column in (found.name for found in suspects if found.item()):
+        errors = table.cells.filter(pl.col(column).str.contains(ERROR_VALUE))
+        for row, text in errors.select("row", column).head(1).iter_rows():
             raise table.error(
-                table.cells["row"][place],
-                f"{texts.name} holds a spreadsheet's error value, {texts[place]}. "
+                row,
+                f"{column} holds a spreadsheet's error value, {text}. "
                 "Mend its formula, or type the value in its place.",
             )
 

@@ -53,9 +53,17 @@ def worksheets(archive: Archive) -> list[Worksheet]:
 def _blocks(body: list[str]) -> Iterator[pl.DataFrame]:
     rows_before = 0
     for xml in body:
-        cells = _located(find_all(_PIECE, xml), rows_before)
+        cells = _located(_pieces(xml), rows_before)
         rows_before = cells.select(pl.max("last_row")).item() or rows_before
         yield cells.with_columns(text=cell_texts(cells["xml"], _text)).drop_nulls("text")
+
+
+def _pieces(xml: str) -> pl.Series:
+    """Each row's start and each cell. Most are alike, so the regex sees each kind once."""
+    runs = pl.Series("xml", [xml]).str.split("</table:table-cell>", inclusive=True).explode()
+    distinct = runs.unique()
+    places = runs.replace_strict(distinct, pl.int_range(len(distinct), eager=True))
+    return distinct.str.extract_all(_PIECE).gather(places).explode().drop_nulls()
 
 
 def _located(pieces: pl.Series, rows_before: int) -> pl.DataFrame:
