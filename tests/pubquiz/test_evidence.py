@@ -73,6 +73,7 @@ def test_unless_it_holds_times_or_an_option_names_it(write):
         {"after": [("Ratkaisu", ["", "", "", 3, ""]), ("Yht", TOTALS)]},
         {"after": [("Maksu", ["5 €"] * 5), ("Yht", TOTALS)]},
         {"after": [("Keskiarvo", SCORES.mean(axis=1))]},
+        {"after": [("Sakko", [2, 1, 3, 1, 2]), ("Yht", TOTALS - [2, 1, 3, 1, 2])]},
         {"after": [("Tunnus", [412] * 5)]},
         {"after": [("Tie-breaker", EXTRA), ("Joker", [1, 3, 2, 2, 4]), ("Entry fee", [2] * 5)]},
         {"after": [("Tiebreak", ["1:10", "0:50", "", "", ""]), ("Total", TOTALS)]},
@@ -118,6 +119,11 @@ def test_a_header_gives_way_to_the_numbers(write):
     assert read_quiz(write(sheet(players=names))).players == tuple(names)
 
 
+def test_a_round_in_which_nobody_scored_is_still_a_round(write):
+    quiz = read_quiz(write(sheet(after=[("Bussit", [0, 0, "", 0, 0]), ("Total", TOTALS)])))
+    assert quiz.rounds == (*ROUNDS, "Bussit")
+
+
 def test_a_coincidence_drops_nobody(write):
     text = "Team,a,b,c,Total\nA,2,3,5,10\nB,4,5,9,18\nC,1,6,7,14\nD,3,1,4,8\nE,4,4,8,16\n"
     assert read_quiz(write(text)).rounds == ("a", "b", "c")
@@ -137,8 +143,9 @@ def test_a_coincidence_drops_nobody(write):
             sheet(after=[("Total", TOTALS), ("Ennen", EXTRA), ("Kausi", TOTALS + EXTRA)]),
             "Ennen could be a round, or points carried over",
         ),
+        (sheet(after=[("Tulos", TOTALS + SCORES[:, 1])]), "Tulos could be a round, or a total"),
     ],
-    ids=["maximum", "best", "total row", "average", "total", "places", "carried over"],
+    ids=["maximum", "best", "total row", "average", "total", "places", "carried over", "joker"],
 )
 def test_a_question_gives_two_answers_that_both_work(write, text, doubt):
     path = write(text)

@@ -31,7 +31,10 @@ def set_aside(lines: Lines) -> None:
         cells, name = body[is_player, index], lines.rounds.names[columns[index]]
         # Dates that differ from player to player may be scores that a spreadsheet has mangled.
         dates = set(cells.cells[cells.kinds == Kind.DATE])
+        is_label = name in words.NIGHT or name in words.DESCRIPTION
         if not is_word[is_player, index].any():
             lines.rounds.aside[columns[index]] = "a round with no scores"
-        elif len(dates) < 2 or lines.nights or name in words.NIGHT:
+        elif (
+            len(dates) < 2 or lines.nights or is_label or columns[index] < lines.rounds.before_names
+        ):
             lines.rounds.set_aside(columns[index], _DESCRIPTION)

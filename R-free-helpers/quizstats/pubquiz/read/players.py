@@ -102,9 +102,9 @@ def _headed_maximum(lines: Lines, row: int, line: Array, others: Array) -> str |
         is_settled = is_round
     else:
         # A joker, or a slip, can take a score past the maximum.
-        is_settled = is_top or (is_round and (others > line).sum(axis=1).max() <= 1)
+        is_settled = is_top or (is_round and int((others > line).sum(axis=1).max()) <= 1)
     if not is_settled:
-        raise _ask_maximum(lines, row)
+        raise _ask_maximum(lines, row, is_top=is_top)
     return MAXIMUM
 
 
@@ -141,12 +141,14 @@ def _doubt_maximum(lines: Lines, scores: Array, lacks_total: np.ndarray) -> None
         if is_limit and lacks_total[row]:
             axis.set_aside(row, MAXIMUM)
         elif is_limit or (lacks_total[row] and summaries.tops(line, others)):
-            raise _ask_maximum(lines, row)
+            raise _ask_maximum(lines, row, is_top=True)
+        elif lacks_total[row] and summaries.is_round(line, others):
+            raise lines.question(axis, row, "a count")
     for row in set(range(axis.before_names)).intersection(axis.undecided()):
         if rows and rows[-1] >= axis.before_names:
             raise lines.question(axis, row, "a label such as an id")
 
 
-def _ask_maximum(lines: Lines, row: int) -> Exception:
-    advice = " To have percentages use it, head it Maximum."
+def _ask_maximum(lines: Lines, row: int, *, is_top: bool) -> Exception:
+    advice = " To have percentages use it, head it Maximum." * is_top
     return lines.question(lines.players, row, "the maximum points", advice=advice)

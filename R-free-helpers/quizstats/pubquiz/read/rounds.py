@@ -42,7 +42,7 @@ def judge(lines: Lines, rows: list[int]) -> int | None:
     found = [total for total in found if not _drops_worst_round(scores, total)]
     sure = [total for total in found if total.is_sure]
     if sure:
-        _by_totals(lines, sure, timed)
+        _by_totals(lines, scores, sure, timed)
         _report_slips(lines, rows, scores, max(reversed(sure), key=lambda t: len(t.parts)))
     for total in found:
         _ask_if_open(lines, total)
@@ -75,7 +75,7 @@ def _drops_worst_round(scores: Array, total: Total) -> bool:
     return bool(without_worst.sum() > evidence.equal(values[:, :-1].sum(axis=1), line).sum())
 
 
-def _by_totals(lines: Lines, sure: list[Total], timed: set[int]) -> None:
+def _by_totals(lines: Lines, scores: Array, sure: list[Total], timed: set[int]) -> None:
     """What the totals add up are rounds, and what they leave out is not."""
     axis, last = lines.rounds, sure[-1]
     for total in sure:
@@ -84,7 +84,9 @@ def _by_totals(lines: Lines, sure: list[Total], timed: set[int]) -> None:
     axis.kept |= {part for total in sure for part in total.parts} - set(axis.aside)
     name = axis.names[last.column]
     end = max(last.column, *last.parts)
-    left_out = [column for column in axis.undecided() if column not in timed]
+    # No sum can show whether it includes a round in which nobody scored.
+    is_unseen = (np.arange(len(axis.names)) < end) & (np.fmax.reduce(np.abs(scores)) == 0)
+    left_out = [c for c in axis.undecided() if c not in timed and not is_unseen[c]]
     later = [c for c in left_out if c > end and not _is_extra(lines, c)]
     topics = sum(axis.names[column] in words.ROUND_NAME for column in later)
     # The last total may be the score at half time.
@@ -180,10 +182,21 @@ def _by_other_rounds(lines: Lines, scores: Array) -> None:
         bits, kind = summaries.match(line, others.T)
         if kind == summaries.MEAN and bits >= evidence.SURE:
             axis.set_aside(column, kind)
+        elif _is_adjusted_sum(line, np.nan_to_num(others)):
+            raise lines.question(axis, column, "a total with a round doubled or dropped")
         elif evidence.is_ranking(line):
             if evidence.follows(line, np.nansum(others, axis=1)):
                 raise lines.question(axis, column, "the players' places")
             lines.notes.append(f"{name} resembles a list of places, but is counted as a round.")
+
+
+def _is_adjusted_sum(line: Array, others: Array) -> bool:
+    """Whether each player's number is their sum, with a joker or without their worst round."""
+    excess = line - others.sum(axis=1)
+    has_joker = evidence.equal(others, excess[:, None]).any(axis=1) | evidence.equal(excess, 0)
+    drops_worst = evidence.equal(others.min(axis=1), -excess)
+    is_outsized = others.shape[1] > 2 and np.median(line) > np.median(others.max(axis=0))
+    return bool(is_outsized and (has_joker.all() or drops_worst.all()))
 
 
 def _totals_by_header(lines: Lines, scores: Array, timed: set[int]) -> None:

@@ -69,26 +69,29 @@ class Sheet:
 
     @property
     def kinds(self) -> NDArray[np.int8]:
-        return self.parsed["kind"].take(self.cells)
+        return self._each("kind")
 
     @property
     def numbers(self) -> Array:
         """NaN where a cell is not a number. A time is in seconds, and 7/10 is 7."""
-        return self.parsed["number"].take(self.cells)
+        return self._each("number")
 
     @property
     def out_of(self) -> Array:
         """The 10 of 7/10, and NaN elsewhere."""
-        return self.parsed["out_of"].take(self.cells)
+        return self._each("out_of")
 
     @property
     def is_time(self) -> NDArray[np.bool_]:
-        return self.parsed["is_time"].take(self.cells)
+        return self._each("is_time")
 
     @property
     def is_ambiguous(self) -> NDArray[np.bool_]:
         """Whether a cell such as 1,200 could be either 1.2 or 1200."""
-        return self.parsed["is_ambiguous"].take(self.cells)
+        return self._each("is_ambiguous")
+
+    def _each(self, fact: str) -> NDArray[Any]:
+        return np.asarray(self.parsed[fact][self.cells])
 
     def error(self, where: Any, problem: str) -> InputError:
         """An error that names the file and the row of a cell."""

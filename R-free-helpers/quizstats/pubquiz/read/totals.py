@@ -136,16 +136,18 @@ class _Search:
 
 @cache
 def _subsets(size: int, fewest_left: int) -> NDArray[np.int64]:
-    """The smallest sets of indices to skip, a row each, padded with `size`."""
+    """The smallest sets of indices to skip, a row each, padded with `size`.
+
+    An index twice stands for a column that is subtracted, such as penalties.
+    """
     most = min(1, size - fewest_left)
     while most < size - fewest_left and comb(size, most + 1) <= _SUBSETS_SEARCHED // 2:
         most += 1
-    sets = [
-        (*some, *[size] * (most - count))
-        for count in range(most + 1)
-        for some in combinations(range(size), count)
-    ]
-    return np.array(sets, dtype=np.int64).reshape(len(sets), max(most, 0))
+    sets = [some for count in range(most + 1) for some in combinations(range(size), count)]
+    sets += [(index, index) for index in range(size) if size > 2]
+    width = max(most, 2)
+    padded = [(*some, *[size] * (width - len(some))) for some in sets]
+    return np.array(padded, dtype=np.int64).reshape(len(sets), width)
 
 
 def _without_rare_columns(scores: Array, total: Total) -> Total:
@@ -156,7 +158,7 @@ def _without_rare_columns(scores: Array, total: Total) -> Total:
         excess = values.sum(axis=1) - scores[:, total.column]
         agreed, without = equal(excess, 0), equal(values, excess[:, None])
         mended = np.where((without | ~agreed[:, None]).all(axis=0), without.sum(axis=0), 0)
-        if mended.max() <= agreed.sum():
+        if not len(agreed) <= 2 * agreed.sum() < 2 * mended.max():
             break
         del parts[int(mended.argmax())]
     return replace(total, parts=tuple(parts))

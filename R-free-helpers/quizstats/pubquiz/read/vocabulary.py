@@ -1,8 +1,11 @@
 """Well-known headers. They count for less than the sheet's own arithmetic."""
 
 import re
+from functools import lru_cache
 
 from quizstats.core.tables import header_key
+
+_key = lru_cache(maxsize=2**16)(header_key)  # Each name meets many sets.
 
 
 class Words:
@@ -12,7 +15,7 @@ class Words:
         self._pattern = re.compile(pattern, re.VERBOSE)
 
     def __contains__(self, header: str) -> bool:
-        return bool(self._pattern.fullmatch(header_key(header) or header))
+        return bool(self._pattern.fullmatch(_key(header) or header))
 
 
 PLAYER = Words("""
@@ -53,8 +56,9 @@ PLACE = Words(r"""
     |plaats|puesto|posici[oó]n|posizione|classement|miejsce|место|順位
 """)
 DESCRIPTION = Words(rf"""
-    setter|setby|host|quizmaster|qm|author|notes?|comments?|venue|(team)?(size|members)
-    |tie(break|breaker)(answer|guess|question|round)?|tb|paid|(entry)?fees?|jokers?(round|played)?
+    setter|setby|host|quizmaster|qm|author|notes?|comments?|venue|timestamp|(team)?(size|members)
+    |tie(break|breaker)(answer|guess|question|round)?|tb|paid|penalt(y|ies)
+    |(entry)?fees?|jokers?(round|played)?
     |(lowest|worst|minimum|median){_POINTS}
 """)
 # Among the headers above, those that a real player or round may well be called.
