@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from quizstats.core.tables import header_key
 from quizstats.pubquiz.read import vocabulary as words
 from quizstats.pubquiz.read.lines import Lines
 from quizstats.pubquiz.read.sheet import Kind
@@ -25,7 +26,7 @@ def set_aside(lines: Lines) -> None:
     fewest_words = min(2, int(is_round.sum()))  # One word among blanks is a mistyped score.
     for index in np.flatnonzero(~is_player):
         has_words = is_header[index] or is_word[index, is_round].sum() >= fewest_words
-        if has_words or not lines.players.names[rows[index]]:
+        if has_words or not header_key(lines.players.names[rows[index]]):
             lines.players.set_aside(rows[index], _DESCRIPTION)
     for index in np.flatnonzero(~is_round):
         cells, name = body[is_player, index], lines.rounds.names[columns[index]]
