@@ -6,24 +6,24 @@ Writes the table that the pub-quiz chapter shows.
 import polars as pl
 
 from quizstats.core import cache, stan
-from quizstats.pubquiz import bayes, simulation
-from quizstats.pubquiz.article import BAYES_TRIAL
-from quizstats.pubquiz.scoring import SYSTEMS
+from quizstats.pubquiz import evaluate, model
+from quizstats.pubquiz.published import BAYES_TRIAL
+from quizstats.pubquiz.rank.systems import SYSTEMS
 
 QUIZZES = 1000
 
 
 def trial(quizzes: int) -> pl.DataFrame:
     program = stan.program("ranks")
-    model = stan.compiled(program)
+    sampler = stan.compiled(program)
     rows = []
     for rounds, alike in (("Rounds alike", True), ("Rounds differ", False)):
-        games = simulation.simulate(quizzes, alike=alike)
+        games = evaluate.simulate(quizzes, alike=alike)
         best = games.skill.argmax(axis=1)
-        fits = (stan.sound_sample(model, bayes.stan_input(p), bayes.EFFORT) for p in games.points)
-        picked = [bayes.skills(fit.draws).mean(axis=0).argmax() for fit in fits] == best
+        fits = (stan.sound_sample(sampler, model.stan_input(p), model.EFFORT) for p in games.points)
+        picked = [model.skills(fit.draws).mean(axis=0).argmax() for fit in fits] == best
         by_rank = games.wins(SYSTEMS["rank"], best)
-        gain = simulation.estimate(picked - by_rank)
+        gain = evaluate.estimate(picked - by_rank)
         rows.append((rounds, quizzes, by_rank.mean(), picked.mean(), *gain))
     columns = ["rounds", "quizzes", "rank", "bayes", "difference", "error"]
     table = pl.DataFrame(rows, columns, orient="row")

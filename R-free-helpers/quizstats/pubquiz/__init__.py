@@ -1,9 +1,9 @@
 """Bring-your-own pub quizzes: reading a score sheet and ranking it. Figures are in `charts`."""
 
-from quizstats.pubquiz.bayes import latent_skill
-from quizstats.pubquiz.quiz import Quiz
+from quizstats.pubquiz.data import Quiz
+from quizstats.pubquiz.model import latent_skill
+from quizstats.pubquiz.rank import compare_systems, path_to_victory, standings, verdict
 from quizstats.pubquiz.read import read_quiz
-from quizstats.pubquiz.results import compare_systems, path_to_victory, standings, verdict
 
 __all__ = [
     "Quiz",

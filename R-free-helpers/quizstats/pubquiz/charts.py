@@ -7,9 +7,9 @@ from quizstats.core.files import PathLike
 from quizstats.exhibits import charts, images
 from quizstats.exhibits.citation import source_line
 from quizstats.exhibits.theme import BLUE, MUTED, PALE, PALE_BLUE
-from quizstats.pubquiz.quiz import Quiz
-from quizstats.pubquiz.results import path_to_victory
-from quizstats.pubquiz.scoring import SYSTEMS
+from quizstats.pubquiz.data import Quiz
+from quizstats.pubquiz.rank import path_to_victory
+from quizstats.pubquiz.rank.systems import SYSTEMS
 
 MOST_ROUNDS = 8
 PATH_NOTE = "The leaders' mean rank after each round. A missed round leaves it as it was."

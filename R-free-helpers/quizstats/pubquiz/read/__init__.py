@@ -11,7 +11,7 @@ from quizstats.core.names import distinct, name_key, near_misses
 from quizstats.core.options import option
 from quizstats.core.tables import read_grid
 from quizstats.core.wording import listed
-from quizstats.pubquiz.quiz import Array, Quiz
+from quizstats.pubquiz.data import Array, Quiz
 from quizstats.pubquiz.read import checks, descriptions, players, reshape, rounds
 from quizstats.pubquiz.read.layout import arrange
 from quizstats.pubquiz.read.lines import Layout, Lines

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from quizstats.pubquiz.quiz import Array
-from quizstats.pubquiz.scoring import ranks
+from quizstats.pubquiz.data import Array
+from quizstats.pubquiz.rank.systems import ranks
 
 SURE = 14.0  # enough to set a line aside, whatever it is called
 DOUBT = 7.0  # enough to ask

@@ -4,14 +4,14 @@ import numpy as np
 
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
+from quizstats.pubquiz.rank.systems import ranks
 from quizstats.pubquiz.read import reshape, summaries, totals
 from quizstats.pubquiz.read import vocabulary as words
 from quizstats.pubquiz.read.evidence import DOUBT
 from quizstats.pubquiz.read.header import split
 from quizstats.pubquiz.read.lines import Axis, Layout, Lines
 from quizstats.pubquiz.read.sheet import Kind, Sheet
-from quizstats.pubquiz.scoring import ranks
 
 
 def arrange(sheet: Sheet, layout: Layout | None) -> Lines:

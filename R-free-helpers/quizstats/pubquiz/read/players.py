@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.read import evidence, summaries
 from quizstats.pubquiz.read import vocabulary as words
 from quizstats.pubquiz.read.evidence import DOUBT, HEADER, SURE

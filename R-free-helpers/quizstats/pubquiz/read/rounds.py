@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from quizstats.core.wording import listed
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.read import evidence, summaries, totals
 from quizstats.pubquiz.read import vocabulary as words
 from quizstats.pubquiz.read.lines import Lines

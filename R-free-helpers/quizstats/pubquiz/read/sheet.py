@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from quizstats.core.errors import InputError
 from quizstats.core.tables import ERROR_VALUE, Limit, Table, to_number
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.read.vocabulary import MISSED
 
 LIMIT = Limit(megabytes=50, cells=10_000_000)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.read import evidence
 from quizstats.pubquiz.read.evidence import DOUBT, equal
 

@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.read import evidence
 from quizstats.pubquiz.read.evidence import DOUBT, HEADER, SURE, equal
 

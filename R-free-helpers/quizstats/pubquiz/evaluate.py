@@ -8,8 +8,8 @@ import polars as pl
 
 from quizstats.core.cache import digest
 from quizstats.core.editions import Edition
-from quizstats.pubquiz.quiz import Array
-from quizstats.pubquiz.scoring import SYSTEMS, System, half_of
+from quizstats.pubquiz.data import Array
+from quizstats.pubquiz.rank.systems import SYSTEMS, System, half_of
 
 QUIZZES = 10_000
 PLAYERS = 8

@@ -7,13 +7,13 @@ from scipy.integrate import quad
 
 from benchmarks import calibration
 from quizstats.core import cache, stan
-from quizstats.pubquiz import article, bayes, latent_skill, read_quiz
+from quizstats.pubquiz import latent_skill, model, published, read_quiz
 from support import INPUTS, rows
 
 
 def test_a_tie_is_the_sum_over_its_orders():
     program = stan.compiled(stan.program("ranks"))
-    data = bayes.stan_input(np.array([[9.0], [5], [5], [1], [np.nan]]))
+    data = model.stan_input(np.array([[9.0], [5], [5], [1], [np.nan]]))
     ratios = []
     for eta in np.random.default_rng(1).normal(size=(2, 5)):
         eta -= eta.mean()
@@ -39,8 +39,8 @@ def test_known_skills_are_recovered_from_whole_number_scores():
     rng = np.random.default_rng(1)
     skill = np.linspace(-1.5, 1.5, 20)
     points = np.round(skill[:, None] + rng.gumbel(size=(20, 30)))
-    draws = bayes.skills(
-        stan.fit(stan.program("ranks"), bayes.stan_input(points), bayes.EFFORT).draws
+    draws = model.skills(
+        stan.fit(stan.program("ranks"), model.stan_input(points), model.EFFORT).draws
     )
     low, high = np.quantile(draws, [0.025, 0.975], axis=0)
     assert np.corrcoef(draws.mean(axis=0), skill)[0, 1] > 0.95
@@ -64,5 +64,5 @@ def test_no_scale_of_points_can_game_it():
 
 
 def test_the_stored_trial_is_of_this_program():
-    trial, _ = article.bayes_trial()
+    trial, _ = published.bayes_trial()
     assert set(trial["program_sha256"]) == {cache.path_digest(stan.program("ranks"))}

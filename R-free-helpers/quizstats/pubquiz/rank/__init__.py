@@ -9,9 +9,9 @@ from quizstats.core.errors import InputError
 from quizstats.core.names import distinct
 from quizstats.core.options import option
 from quizstats.core.wording import listed
-from quizstats.pubquiz import scoring
-from quizstats.pubquiz.quiz import Array, Quiz
-from quizstats.pubquiz.scoring import SYSTEMS, System, SystemName
+from quizstats.pubquiz.data import Array, Quiz
+from quizstats.pubquiz.rank import systems
+from quizstats.pubquiz.rank.systems import SYSTEMS, System, SystemName
 
 
 def standings(
@@ -34,12 +34,12 @@ def standings(
         {
             "rank": places,
             "player": quiz.players,
-            "mean_rank": _series(scoring.mean_rank(quiz.order, quiz.maximum)),
+            "mean_rank": _series(systems.mean_rank(quiz.order, quiz.maximum)),
             "rounds": (~np.isnan(quiz.scores)).sum(axis=1),
             chosen.column: score,
         }
     )
-    by_round = _by_round(table.columns, quiz, scoring.ranks(quiz.order)).cast(pl.Int64)
+    by_round = _by_round(table.columns, quiz, systems.ranks(quiz.order)).cast(pl.Int64)
     descending = [False, not chosen.lowest_wins, False]
     return table.hstack(by_round).sort(
         "rank", chosen.column, "player", descending=descending, nulls_last=True
@@ -57,11 +57,11 @@ def compare_systems(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
 
 def round_by_round(quiz: Quiz, players: Sequence[str]) -> pl.DataFrame:
     """These players' `score`, `proportion`, `rank` and `running_mean_rank` in each round."""
-    ranks = scoring.ranks(quiz.order)
+    ranks = systems.ranks(quiz.order)
     played = np.cumsum(~np.isnan(ranks), axis=1)
     measures = {
         "score": quiz.scores,
-        "proportion": scoring.proportions(quiz.points, quiz.maximum),
+        "proportion": systems.proportions(quiz.points, quiz.maximum),
         "rank": ranks,
         "running_mean_rank": np.nancumsum(ranks, axis=1) / np.where(played > 0, played, np.nan),
     }
@@ -99,7 +99,7 @@ def _placed(quiz: Quiz, system: System, min_rounds: int | None) -> tuple[pl.Seri
     if counted.any():
         score = system.score(quiz.order[:, counted], quiz.maximum[counted])
     played = (~np.isnan(quiz.scores)).sum(axis=1)
-    qualifies = played >= (min_rounds or scoring.half_of(len(quiz.rounds)))
+    qualifies = played >= (min_rounds or systems.half_of(len(quiz.rounds)))
     places = system.places_by(np.where(qualifies, score, np.nan))
     return _series(places).cast(pl.Int64), _series(score)
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from quizstats.pubquiz.quiz import Array
+from quizstats.pubquiz.data import Array
 
 type SystemName = Literal["rank", "total", "imputed", "percentage", "z-score"]
 

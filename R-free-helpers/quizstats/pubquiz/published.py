@@ -10,9 +10,9 @@ from quizstats.core.editions import Edition
 from quizstats.core.project import ROOT, published_figures
 from quizstats.core.reproduction import Check, compare
 from quizstats.core.wording import by_evidence, listed
-from quizstats.pubquiz import scoring
-from quizstats.pubquiz.quiz import Array, Quiz
-from quizstats.pubquiz.scoring import SYSTEMS
+from quizstats.pubquiz.data import Array, Quiz
+from quizstats.pubquiz.rank import systems
+from quizstats.pubquiz.rank.systems import SYSTEMS
 
 FIGURES = published_figures("pubquiz")
 EXAMPLES = Edition.of_examples(FIGURES)
@@ -70,7 +70,7 @@ def accomplice_z_scores() -> tuple[float, float, int]:
     others = np.array(example["others"], float)
     field = np.append(example["score"], others)
     left_out = (example["score"] - others.mean()) / others.std(ddof=1)
-    return float(scoring.z_scores(field[:, None])[0, 0]), float(left_out), len(field)
+    return float(systems.z_scores(field[:, None])[0, 0]), float(left_out), len(field)
 
 
 def checks() -> pl.DataFrame:
@@ -92,7 +92,7 @@ def checks() -> pl.DataFrame:
             Check(
                 "Leaving after one win: mean rank",
                 FIGURES["leaver_rank"],
-                scoring.mean_rank(leaver, _NO_MAXIMUM)[0],
+                systems.mean_rank(leaver, _NO_MAXIMUM)[0],
             ),
             Check(
                 "The accomplice's z-score", accomplice["z"], z_score, 0.005, accomplice["corrected"]
@@ -107,7 +107,7 @@ def claims(
 ) -> pl.DataFrame:
     """Each claim, the change in a chance of winning that tests it, and whether it held."""
 
-    def gain(trick: str, system: scoring.SystemName) -> tuple[Any, ...]:
+    def gain(trick: str, system: systems.SystemName) -> tuple[Any, ...]:
         return exploits.filter(trick=trick, system=SYSTEMS[system].title)["gain", "error"].row(0)
 
     def rank_lead(rounds: str) -> tuple[float, float]:
@@ -146,4 +146,4 @@ def bayes_trial() -> tuple[pl.DataFrame, Edition]:
 
 
 def _ranks(scores: list[float]) -> Array:
-    return scoring.ranks(np.array(scores, float)[:, None])[:, 0]
+    return systems.ranks(np.array(scores, float)[:, None])[:, 0]

@@ -8,8 +8,8 @@ import polars as pl
 from quizstats.core import stan
 from quizstats.core.draws import intervals, win_shares
 from quizstats.core.errors import InputError
-from quizstats.pubquiz.quiz import Array, Quiz
-from quizstats.pubquiz.results import standings
+from quizstats.pubquiz.data import Array, Quiz
+from quizstats.pubquiz.rank import standings
 
 EFFORT = stan.Effort(warmup=500, draws=1000, acceptance=0.95)
 MAX_SCORES = 5_000

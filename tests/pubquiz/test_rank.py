@@ -11,13 +11,13 @@ from scipy.stats import rankdata
 from quizstats.core.editions import Edition
 from quizstats.pubquiz import (
     Quiz,
-    article,
     compare_systems,
+    evaluate,
+    published,
     read_quiz,
-    scoring,
-    simulation,
     standings,
 )
+from quizstats.pubquiz.rank import systems
 from support import INPUTS, rows
 
 CLEAN = INPUTS / "pubquiz" / "clean.csv"
@@ -45,12 +45,12 @@ def places(quiz, system="rank"):
 @given(sheets)
 def test_ranks_agree_with_scipy(scores):
     expected = rankdata(-scores, method="min", axis=0, nan_policy="omit")
-    np.testing.assert_array_equal(scoring.ranks(scores), expected)
+    np.testing.assert_array_equal(systems.ranks(scores), expected)
 
 
 @given(sheets)
 def test_places_follow_exact_fractions(scores):
-    ranks = [[int(r) for r in row if r > 0] for row in scoring.ranks(scores)]
+    ranks = [[int(r) for r in row if r > 0] for row in systems.ranks(scores)]
     means = {
         f"p{n}": Fraction(sum(r), len(r))
         for n, r in enumerate(ranks)
@@ -62,7 +62,7 @@ def test_places_follow_exact_fractions(scores):
     assert {who: rank for rank, who in places(quiz_of(scores)) if rank} == expected
 
 
-@given(sheets, st.randoms(), st.sampled_from(list(scoring.SYSTEMS)))
+@given(sheets, st.randoms(), st.sampled_from(list(systems.SYSTEMS)))
 def test_the_order_of_players_and_rounds_does_not_matter(scores, random, system):
     quiz = quiz_of(scores)
     down, across = (random.sample(range(size), size) for size in scores.shape)
@@ -101,17 +101,20 @@ def test_the_reindeer(real_data):
 
 
 def test_the_articles_examples():
-    assert article.checks()["verdict"].to_list() == ["reproduced"] * 8 + ["corrected", "reproduced"]
-    impossible, accomplice, *_ = article.worked_examples().iter_rows(named=True)
-    assert [impossible[name] == 1 for name in scoring.SYSTEMS] == [False, True, True, True, False]
+    assert published.checks()["verdict"].to_list() == ["reproduced"] * 8 + [
+        "corrected",
+        "reproduced",
+    ]
+    impossible, accomplice, *_ = published.worked_examples().iter_rows(named=True)
+    assert [impossible[name] == 1 for name in systems.SYSTEMS] == [False, True, True, True, False]
     assert accomplice["z-score"] == 1 < accomplice["rank"]
 
 
 def test_the_simulation_is_seeded_and_scores_as_users_do():
-    assert simulation.accuracy(200).equals(simulation.accuracy(200))
-    assert not simulation.accuracy(200).equals(simulation.accuracy(200, seed=2))
-    games = simulation.simulate(30, alike=False)
-    for name, system in scoring.SYSTEMS.items():
+    assert evaluate.accuracy(200).equals(evaluate.accuracy(200))
+    assert not evaluate.accuracy(200).equals(evaluate.accuracy(200, seed=2))
+    games = evaluate.simulate(30, alike=False)
+    for name, system in systems.SYSTEMS.items():
         quizzes = (
             replace(quiz_of(p), maximum=m) for p, m in zip(games.points, games.maximum, strict=True)
         )
@@ -121,9 +124,9 @@ def test_the_simulation_is_seeded_and_scores_as_users_do():
 
 
 def test_a_claim_can_fail_or_be_unclear():
-    tables = simulation.accuracy(2000), simulation.exploits(2000)
+    tables = evaluate.accuracy(2000), evaluate.exploits(2000)
     ties = [(-0.1, 0.01), (0.01, 0.01), (0.1, 0.01)]
-    assert [article.claims(*tables, tie)["verdict"][5] for tie in ties] == [
+    assert [published.claims(*tables, tie)["verdict"][5] for tie in ties] == [
         "holds",
         "unclear",
         "fails",
