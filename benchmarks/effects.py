@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from quizstats.umactually import backtest, model, read_league
-from quizstats.umactually.forecast import game_odds
-from quizstats.umactually.league import Game
-from quizstats.umactually.stan_input import Effects
+from quizstats.umactually import model, read_league
+from quizstats.umactually.data import Game
+from quizstats.umactually.evaluate import holdout
+from quizstats.umactually.model.forecast import game_odds
+from quizstats.umactually.model.stan_input import Effects
 
 CURRENT = "The current model"
 
@@ -44,15 +45,15 @@ VARIANTS: dict[str, tuple[Callable[[Game], list[Game]], Effects]] = {
 def trial() -> pl.DataFrame:
     """Each variant's log score per question, and its difference from the current model's."""
     rows = []
-    for past, games in backtest.held_out(read_league()):
+    for past, games in holdout.held_out(read_league()):
         for name, (recast, effects) in VARIANTS.items():
             seen = replace(past, games=tuple(part for game in past.games for part in recast(game)))
-            posterior = model.fit_design(model.design(seen, "current", effects), backtest.EFFORT)
+            posterior = model.fit_design(model.design(seen, "current", effects), holdout.EFFORT)
             for game in games:
                 total = sum(_log_score(posterior, part, effects) for part in recast(game))
                 rows.append((game.code, name, len(game.winners), total))
     scores = pl.DataFrame(rows, ["episode", "method", "count", "total"], orient="row")
-    return backtest.summarise(scores, CURRENT)
+    return holdout.summarise(scores, CURRENT)
 
 
 def _log_score(posterior: model.Posterior, game: Game, effects: Effects) -> float:
@@ -60,7 +61,7 @@ def _log_score(posterior: model.Posterior, game: Game, effects: Effects) -> floa
     for side in range(len(game.sides)):
         for effect in effects(game, side):
             odds.strength[:, side] += posterior.effects[effect]
-    return backtest.log_score(odds, game)
+    return holdout.log_score(odds, game)
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ from benchmarks import calibration, transcription
 from quizstats import umactually
 from quizstats.core import stan
 from quizstats.core.editions import Edition
-from quizstats.umactually import checks, model, questions
-from quizstats.umactually.forecast import game_odds
-from quizstats.umactually.league import MAX_SIDES, MAX_TEAM_SIZE, Game, League
+from quizstats.umactually import evaluate, model
+from quizstats.umactually.data import MAX_SIDES, MAX_TEAM_SIZE, Game, League
+from quizstats.umactually.model import questions
+from quizstats.umactually.model.forecast import game_odds
 from support import SAMPLES, refusal, rows
 
 HOME = ("--episodes", SAMPLES / "league.csv")
@@ -176,9 +177,9 @@ def test_an_easy_host_is_not_mistaken_for_skill():
 
 def test_replays_cover_every_side_of_every_game():
     league = umactually.read_league(SAMPLES / "league.csv")
-    replays = checks.replay_all(umactually.fit(league), league)
+    replays = evaluate.replay_all(umactually.fit(league), league)
     assert replays["actual"].to_list() == [score for game in league.games for score in game.tally]
-    coverage = checks.coverage(replays)
+    coverage = evaluate.coverage(replays)
     assert (coverage["adjusted"] <= coverage["inside"]).all()
 
 

@@ -1,11 +1,11 @@
 """Um, Actually: wins, latent skill and forecasts. Figures are in `charts`."""
 
-from quizstats.umactually.forecast import matchup, replay
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 from quizstats.umactually.model import Posterior, fit
-from quizstats.umactually.rankings import head_to_head, power_rankings
+from quizstats.umactually.model.forecast import matchup, replay
+from quizstats.umactually.model.rankings import head_to_head, power_rankings
+from quizstats.umactually.rank import data_report, unanswered, wins
 from quizstats.umactually.read import fetch_latest, read_league
-from quizstats.umactually.records import data_report, unanswered, wins
 
 __all__ = [
     "League",

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import polars as pl
 
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 from quizstats.umactually.model import Posterior
-from quizstats.umactually.rankings import chance_better, power_rankings
+from quizstats.umactually.model.rankings import chance_better, power_rankings
 
 MAX_COMPARED = 1000
 

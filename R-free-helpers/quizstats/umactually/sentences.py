@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from quizstats.core.wording import by_evidence, counted, listed
-from quizstats.umactually.backtest import MODELS
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
+from quizstats.umactually.evaluate.holdout import MODELS
 from quizstats.umactually.model import Posterior, host_effect
 
 _NO_BACKTEST = "There is no earlier season to predict from yet."

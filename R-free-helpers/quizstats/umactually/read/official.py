@@ -12,8 +12,8 @@ from quizstats.core.errors import InputError
 from quizstats.core.files import read_bytes, to_utf8
 from quizstats.core.names import name_key
 from quizstats.core.wording import listed
-from quizstats.umactually.league import OWN_NUMBER, Game, Quirk, episode_code
-from quizstats.umactually.roster import EpisodeFile, Roster
+from quizstats.umactually.data import OWN_NUMBER, Game, Quirk, episode_code
+from quizstats.umactually.read.roster import EpisodeFile, Roster
 
 LIMIT_MB = 20
 

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from quizstats.umactually.forecast import SEED, game_odds, score_table
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 from quizstats.umactually.model import Posterior, thinned
-from quizstats.umactually.questions import simulate
+from quizstats.umactually.model.forecast import SEED, game_odds, score_table
+from quizstats.umactually.model.questions import simulate
 
 _DRAWS = 2000
 

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from quizstats.umactually.model import Array, Posterior, host_effect
-from quizstats.umactually.stan_input import EFFECT_SCALE
+from quizstats.umactually.model.stan_input import EFFECT_SCALE
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from quizstats.core import sources
 from quizstats.core.editions import Edition
 from quizstats.core.project import published_figures
 from quizstats.core.reproduction import Check, compare
-from quizstats.umactually.forecast import matchup, replay
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 from quizstats.umactually.model import Posterior, fit
-from quizstats.umactually.questions import softmax
-from quizstats.umactually.rankings import mean_ranks, power_rankings
+from quizstats.umactually.model.forecast import matchup, replay
+from quizstats.umactually.model.questions import softmax
+from quizstats.umactually.model.rankings import mean_ranks, power_rankings
+from quizstats.umactually.rank import wins
 from quizstats.umactually.read import read_league
-from quizstats.umactually.records import wins
 
 SOURCE = "umactually-2024-08-04.json"
 RANKS_SOURCE = "um-factually-avg-rank.csv"

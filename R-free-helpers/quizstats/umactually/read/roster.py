@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from quizstats.core.names import name_key
-from quizstats.umactually.league import Game
+from quizstats.umactually.data import Game
 
 
 class Roster:

@@ -13,11 +13,11 @@ from quizstats.core.files import PathLike
 from quizstats.core.names import near_misses, suggestions
 from quizstats.core.options import option
 from quizstats.core.wording import listed
-from quizstats.umactually.league import UNNAMED_HOST, Game, League, edition_name
-from quizstats.umactually.losses import losses
-from quizstats.umactually.read_json import read_json
-from quizstats.umactually.read_typed import read_typed
-from quizstats.umactually.roster import EpisodeFile, Roster
+from quizstats.umactually.data import UNNAMED_HOST, Game, League, edition_name
+from quizstats.umactually.read.losses import losses
+from quizstats.umactually.read.official import read_json
+from quizstats.umactually.read.roster import EpisodeFile, Roster
+from quizstats.umactually.read.typed import read_typed
 
 NEWEST_SOURCE = "umactually-2026-04-17.json"
 MAX_GAMES = 5_000

@@ -6,15 +6,16 @@ from arviz_stats.base import array_stats
 
 from quizstats import umactually
 from quizstats.core import stan
-from quizstats.umactually import article, backtest
-from quizstats.umactually.league import Quirk
+from quizstats.umactually import published
+from quizstats.umactually.evaluate import holdout
+from quizstats.umactually.data import Quirk
 from support import INPUTS, NEWEST, refusal, rows
 
 
 @pytest.fixture(scope="module")
 def league(real_data):
-    real_data(article.SOURCE)
-    return article.league()
+    real_data(published.SOURCE)
+    return published.league()
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def posterior(league):
 
 
 def test_the_leaderboard(league):
-    checks = article.leaderboard_checks(league)
+    checks = published.leaderboard_checks(league)
     wrong = checks.filter(pl.col("verdict") != "reproduced")
     assert wrong["ours", "verdict"].rows() == [(10, "corrected"), (6, "corrected")]
     table = umactually.wins(league)
@@ -40,11 +41,11 @@ def test_the_leaderboard(league):
 
 
 def test_every_published_estimate_and_forecast(league, posterior, real_data):
-    real_data(article.RANKS_SOURCE)
-    assert article.skill_checks(posterior, league)["verdict"].to_list() == ["reproduced"] * 29
+    real_data(published.RANKS_SOURCE)
+    assert published.skill_checks(posterior, league)["verdict"].to_list() == ["reproduced"] * 29
     assert len(posterior.players) == 189
     assert posterior.spread.mean() == pytest.approx(0.286, abs=0.01)
-    assert article.replays(posterior, league)["actual"].sort().to_list() == [2, 3, 3, 3, 6, 8]
+    assert published.replays(posterior, league)["actual"].sort().to_list() == [2, 3, 3, 3, 6, 8]
 
 
 def test_every_skill_has_8000_effective_samples(posterior):
@@ -92,8 +93,8 @@ def test_the_new_host_has_a_level_and_only_players_are_ranked(newest):
 
 
 def test_the_back_test_meets_its_baselines(newest):
-    result = backtest.backtest(newest)
-    ranking = backtest.ranking(result)
+    result = holdout.backtest(newest)
+    ranking = holdout.ranking(result)
     loss = dict(ranking["method", "score"].iter_rows())
     assert set(ranking["games"]) == {109}
     exact = {"Guessing": 1.099, "Win counts": 1.087, "OpenSkill": 1.095}
@@ -101,14 +102,14 @@ def test_the_back_test_meets_its_baselines(newest):
     # The baselines for these came from random draws and from an approximate fit.
     assert loss["TrueSkill"] == pytest.approx(1.185, abs=0.005)
     assert loss["Article's model"] == pytest.approx(1.083, abs=0.01)
-    assert {"10", "11"} < set(backtest.questions_by_season(result)["season"])
+    assert {"10", "11"} < set(holdout.questions_by_season(result)["season"])
 
 
 def test_a_move_is_new_games_plus_new_model(newest, league):
-    moved = article.since_article(newest)
+    moved = published.since_article(newest)
     assert (moved["new_games"] + moved["new_model"] - moved["moved"]).abs().max() < 1e-9
     assert moved["moved"].sum() == pytest.approx(0, abs=1e-6)
-    assert article.since_article(league) is None
+    assert published.since_article(league) is None
 
 
 @pytest.mark.usefixtures("newest")

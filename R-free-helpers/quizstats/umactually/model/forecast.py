@@ -12,9 +12,9 @@ from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, suggestions
 from quizstats.core.options import option
 from quizstats.core.wording import listed
-from quizstats.umactually.league import MAX_QUESTIONS, MAX_SIDES, MAX_TEAM_SIZE, Game
+from quizstats.umactually.data import MAX_QUESTIONS, MAX_SIDES, MAX_TEAM_SIZE, Game
 from quizstats.umactually.model import Design, Posterior, shininess
-from quizstats.umactually.questions import Odds, odds, simulate
+from quizstats.umactually.model.questions import Odds, odds, simulate
 
 SEED = 1
 

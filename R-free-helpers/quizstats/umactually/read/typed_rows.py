@@ -7,7 +7,7 @@ from functools import cached_property
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key
-from quizstats.umactually.league import OWN_NUMBER
+from quizstats.umactually.data import OWN_NUMBER
 
 _NOTHING = {"-", "–", "—", "none"}
 _UNTICKED = {"", "no", "n", "false", "0", *_NOTHING}

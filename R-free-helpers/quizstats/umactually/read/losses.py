@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from quizstats.core.wording import counted, listed
-from quizstats.umactually.league import UNNAMED_HOST, Game, League
+from quizstats.umactually.data import UNNAMED_HOST, Game, League
 
 # How to count each part of a game, and how many a correction may take from the whole league.
 _PARTS: dict[str, tuple[Callable[[Game], int], int]] = {

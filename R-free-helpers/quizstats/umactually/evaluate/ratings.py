@@ -8,7 +8,7 @@ import trueskill
 from openskill.models import PlackettLuce
 from scipy.special import ndtr
 
-from quizstats.umactually.league import Game
+from quizstats.umactually.data import Game
 from quizstats.umactually.model import Array
 
 type Forecaster = Callable[[Sequence[str]], Array]

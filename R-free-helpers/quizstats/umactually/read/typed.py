@@ -9,10 +9,10 @@ import polars as pl
 
 from quizstats.core.names import name_key
 from quizstats.core.tables import Limit, Table, read_table
-from quizstats.umactually import slips
-from quizstats.umactually.league import MAX_QUESTIONS, OWN_NUMBER, Game, episode_code
-from quizstats.umactually.roster import EpisodeFile, Roster
-from quizstats.umactually.typed_rows import Row, agreed, first_filled
+from quizstats.umactually.data import MAX_QUESTIONS, OWN_NUMBER, Game, episode_code
+from quizstats.umactually.read import slips
+from quizstats.umactually.read.roster import EpisodeFile, Roster
+from quizstats.umactually.read.typed_rows import Row, agreed, first_filled
 
 LIMIT = Limit(megabytes=5, cells=10_000_000)
 

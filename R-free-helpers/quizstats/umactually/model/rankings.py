@@ -8,9 +8,9 @@ import polars as pl
 from quizstats.core.draws import intervals, win_shares
 from quizstats.core.errors import InputError
 from quizstats.core.wording import listed
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 from quizstats.umactually.model import Array, Posterior
-from quizstats.umactually.records import wins
+from quizstats.umactually.rank import wins
 
 
 def power_rankings(posterior: Posterior, league: League) -> pl.DataFrame:

@@ -12,9 +12,9 @@ from quizstats.core import stan
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.core.wording import listed
-from quizstats.umactually import stan_input
-from quizstats.umactually.league import Game, League
-from quizstats.umactually.stan_input import Effects, Group
+from quizstats.umactually.data import Game, League
+from quizstats.umactually.model import stan_input
+from quizstats.umactually.model.stan_input import Effects, Group
 
 type Model = Literal["current", "published"]
 type Array = NDArray[np.floating[Any]]

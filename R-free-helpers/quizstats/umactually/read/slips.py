@@ -6,8 +6,8 @@ Each check raises an error that says how to write what was meant, unless the gam
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from quizstats.umactually.league import OWN_NUMBER, Game
-from quizstats.umactually.typed_rows import Row, first_filled
+from quizstats.umactually.data import OWN_NUMBER, Game
+from quizstats.umactually.read.typed_rows import Row, first_filled
 
 type Sides = Sequence[Sequence[Row]]
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from quizstats.core.wording import listed
-from quizstats.umactually.league import League
+from quizstats.umactually.data import League
 
 
 def wins(league: League) -> pl.DataFrame:

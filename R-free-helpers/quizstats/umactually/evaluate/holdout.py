@@ -10,10 +10,10 @@ import polars as pl
 from quizstats.core.draws import win_shares
 from quizstats.core.errors import InputError
 from quizstats.umactually import model
-from quizstats.umactually.forecast import SEED, game_odds
-from quizstats.umactually.league import Game, League
-from quizstats.umactually.questions import Odds, probability, simulate
-from quizstats.umactually.ratings import RIVALS
+from quizstats.umactually.data import Game, League
+from quizstats.umactually.evaluate.ratings import RIVALS
+from quizstats.umactually.model.forecast import SEED, game_odds
+from quizstats.umactually.model.questions import Odds, probability, simulate
 
 MODELS: dict[model.Model, str] = {"published": "Article's model", "current": "Current model"}
 EFFORT = replace(model.EFFORT, draws=750)

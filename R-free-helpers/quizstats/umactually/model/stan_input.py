@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, combinations
 from typing import Any
 
-from quizstats.umactually.league import Game
+from quizstats.umactually.data import Game
 
 EFFECT_SCALE = 1.5
 
