@@ -1,8 +1,8 @@
 import pytest
 
-from quizstats.quizbowl.categories import categories_of
-from quizstats.quizbowl.packet_names import label_of
-from quizstats.quizbowl.packets import word_counts
+from quizstats.quizbowl.read.categories import categories_of
+from quizstats.quizbowl.read.packet_names import label_of
+from quizstats.quizbowl.read.packets import word_counts
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from benchmarks import generate
-from quizstats.quizbowl import bpa, buzz_curves, leading_names, read_tournament, validity
+from quizstats.quizbowl import bpa, buzz_curves, evaluate, leading_names, read_tournament
 
 quick = settings(max_examples=12)
 
@@ -99,5 +99,5 @@ def test_a_flat_table_and_qbj_agree(seed, options):
 
 def test_no_hidden_skill_is_found_where_there_is_none():
     # Simulated players differ in how often they buzz, and not in how early.
-    agreement, error = validity.hidden_skill(read(generate.buzzes(660)))
+    agreement, error = evaluate.hidden_skill(read(generate.buzzes(660)))
     assert abs(agreement) < 2.5 * error

@@ -9,8 +9,8 @@ from quizstats.core.files import PathLike
 from quizstats.exhibits import charts, images
 from quizstats.exhibits.citation import source_line
 from quizstats.exhibits.theme import BLUE
-from quizstats.quizbowl.curves import buzz_curves, leading_names
-from quizstats.quizbowl.tournament import Tournament
+from quizstats.quizbowl.data import Tournament
+from quizstats.quizbowl.rank.curves import buzz_curves, leading_names
 
 
 def curves(frame: pl.DataFrame) -> p9.ggplot:

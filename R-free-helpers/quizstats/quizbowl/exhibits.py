@@ -9,8 +9,8 @@ from quizstats.exhibits.chapter import Chapter
 from quizstats.exhibits.markup import Shown
 from quizstats.exhibits.tables import Columns
 from quizstats.quizbowl import charts
-from quizstats.quizbowl.rankings import bpa
-from quizstats.quizbowl.tournament import Tournament
+from quizstats.quizbowl.data import Tournament
+from quizstats.quizbowl.rank import bpa
 
 type Unit = Literal["player", "team"]
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from quizstats.quizbowl import ledger
-from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
+from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
+from quizstats.quizbowl.rank import ledger
 
 CAUSES = ("Waiting out negs", "Bonuses", "Category strength", "Something else")
 STRONG_CATEGORY = 2  # times the opponent's BPA, in other games

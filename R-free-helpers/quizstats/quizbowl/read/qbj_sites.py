@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from quizstats.core.errors import InputError
 from quizstats.core.names import distinct, name_key
 from quizstats.core.wording import listed
-from quizstats.quizbowl.packet_names import Shelf
-from quizstats.quizbowl.packets import Packet
-from quizstats.quizbowl.qbj_files import Folder, GameFile, Index
+from quizstats.quizbowl.read.packet_names import Shelf
+from quizstats.quizbowl.read.packets import Packet
+from quizstats.quizbowl.read.qbj_files import Folder, GameFile, Index
 
 
 @dataclass(frozen=True)

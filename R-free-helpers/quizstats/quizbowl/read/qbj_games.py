@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quizstats.core.names import name_key
-from quizstats.quizbowl.packet_names import Shelf, is_special, label_of
-from quizstats.quizbowl.packets import Packet
-from quizstats.quizbowl.qbj_files import GameFile
+from quizstats.quizbowl.read.packet_names import Shelf, is_special, label_of
+from quizstats.quizbowl.read.packets import Packet
+from quizstats.quizbowl.read.qbj_files import GameFile
 
 # The tossup's number in the packet, the player, the value and the word's index.
 type _Buzz = tuple[int, str, float, int | None]

@@ -8,10 +8,9 @@ from quizstats.core import sources
 from quizstats.core.project import published_figures
 from quizstats.core.reproduction import Check, compare
 from quizstats.core.tables import read_table
-from quizstats.quizbowl import ledger
-from quizstats.quizbowl.flat_cells import LIMIT
-from quizstats.quizbowl.rankings import bpa
-from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
+from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
+from quizstats.quizbowl.rank import bpa, ledger
+from quizstats.quizbowl.read.flat_cells import LIMIT
 
 BONUSES = "acf-regionals-2018-bonuses.tsv"
 FIGURES = published_figures("quizbowl")

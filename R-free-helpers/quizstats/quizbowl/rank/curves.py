@@ -6,8 +6,8 @@ import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, suggestions
-from quizstats.quizbowl import ledger
-from quizstats.quizbowl.tournament import IS_CORRECT, Tournament
+from quizstats.quizbowl.data import IS_CORRECT, Tournament
+from quizstats.quizbowl.rank import ledger
 
 STEPS = 100
 MAX_CURVES = 12

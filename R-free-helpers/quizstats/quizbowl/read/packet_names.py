@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quizstats.core.names import name_key
 from quizstats.core.tables import header_key
-from quizstats.quizbowl.packets import Packet
+from quizstats.quizbowl.read.packets import Packet
 
 _COPY_OR_EXTENSION = re.compile(r"(\s?\(\d+\))?(\.(json|docx|pdf))?$", re.IGNORECASE)
 _SERIES = re.compile(

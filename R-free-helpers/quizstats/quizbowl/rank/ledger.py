@@ -7,7 +7,7 @@ import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
-from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
+from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
 
 type Method = Literal["exact", "published"]
 

@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from quizstats.quizbowl import ledger
-from quizstats.quizbowl.curves import STEPS, buzz_curves, leading_names
-from quizstats.quizbowl.rankings import bpa
-from quizstats.quizbowl.tournament import Tournament
+from quizstats.quizbowl.data import Tournament
+from quizstats.quizbowl.rank import bpa, ledger
+from quizstats.quizbowl.rank.curves import STEPS, buzz_curves, leading_names
 
 FEWEST_GAMES = 6
 RESAMPLES = 1000

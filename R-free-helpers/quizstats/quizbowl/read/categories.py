@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Collection
 
-from quizstats.quizbowl.tournament import UNKNOWN_CATEGORY
+from quizstats.quizbowl.data import UNKNOWN_CATEGORY
 
 _EDITORS_MARKS = re.compile(r"~.*|<editor.*", re.IGNORECASE | re.DOTALL)
 _SEPARATOR = re.compile(r"[,;:|<>()\[\]–—]|\s[-/]|[-/]\s")

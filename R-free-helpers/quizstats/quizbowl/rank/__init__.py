@@ -6,9 +6,9 @@ import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
-from quizstats.quizbowl import ledger
-from quizstats.quizbowl.ledger import Ledger, Method
-from quizstats.quizbowl.tournament import IS_CORRECT, IS_NEG, Tournament
+from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, Tournament
+from quizstats.quizbowl.rank import ledger
+from quizstats.quizbowl.rank.ledger import Ledger, Method
 
 type Unit = Literal["player", "team", "game"]
 
@@ -55,7 +55,7 @@ def bpa(
     keys = [*who, *category]
     table = _competitors(tournament, book, who, category)
     if intervals:
-        from quizstats.quizbowl.resampling import bpa_intervals
+        from quizstats.quizbowl.rank.resampling import bpa_intervals
 
         table = table.join(bpa_intervals(book, keys).lazy(), on=keys, how="left")
     qualifies = 2 * pl.col("games_with_positions") >= pl.col("games")

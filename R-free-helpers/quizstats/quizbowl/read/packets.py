@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from quizstats.quizbowl.tournament import UNKNOWN_CATEGORY
+from quizstats.quizbowl.data import UNKNOWN_CATEGORY
 
 # For each buzz with a position: the tossup's number in the packet, and the word's index.
 type Buzzes = Sequence[tuple[int, int]]

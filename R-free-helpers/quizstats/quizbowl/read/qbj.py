@@ -12,10 +12,10 @@ from quizstats.core.editions import Edition
 from quizstats.core.errors import InputError
 from quizstats.core.names import name_key, unify
 from quizstats.core.wording import counted, listed
-from quizstats.quizbowl.qbj_files import MatchTeam, read_folder
-from quizstats.quizbowl.qbj_pairing import Played, pair
-from quizstats.quizbowl.qbj_sites import sites_in
-from quizstats.quizbowl.tournament import UNKNOWN_CATEGORY, Tournament, past_the_end
+from quizstats.quizbowl.data import UNKNOWN_CATEGORY, Tournament, past_the_end
+from quizstats.quizbowl.read.qbj_files import MatchTeam, read_folder
+from quizstats.quizbowl.read.qbj_pairing import Played, pair
+from quizstats.quizbowl.read.qbj_sites import sites_in
 
 _TURNS = 1001  # more than a game may have, so that game * _TURNS + turn names one tossup
 

@@ -5,7 +5,7 @@ import polars as pl
 from quizstats.core.options import option
 from quizstats.core.tables import Table
 from quizstats.core.wording import counted
-from quizstats.quizbowl.tournament import IS_CORRECT, UNKNOWN_CATEGORY
+from quizstats.quizbowl.data import IS_CORRECT, UNKNOWN_CATEGORY
 
 _FEWEST_TO_SHOW_A_REPEAT = 3
 

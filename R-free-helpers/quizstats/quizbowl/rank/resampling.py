@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from quizstats.quizbowl.ledger import Ledger
+from quizstats.quizbowl.rank.ledger import Ledger
 
 RESAMPLES = 2000
 SEED = 1

@@ -6,8 +6,8 @@ from quizstats.core import sources
 from quizstats.core.errors import InputError
 from quizstats.core.files import PathLike
 from quizstats.core.options import option
-from quizstats.quizbowl.read_flat import read_flat
-from quizstats.quizbowl.tournament import USUAL_TOSSUPS, Tournament
+from quizstats.quizbowl.data import USUAL_TOSSUPS, Tournament
+from quizstats.quizbowl.read.flat import read_flat
 
 REGIONALS = "acf-regionals-2018-tossups.tsv"
 MAX_TOSSUPS = 200
@@ -26,7 +26,7 @@ def read_tournament(
         return read_flat(sources.locate(REGIONALS), tossups, None, "2018 ACF Regionals")
     path = Path(path)
     if path.is_dir():
-        from quizstats.quizbowl.read_qbj import read_qbj
+        from quizstats.quizbowl.read.qbj import read_qbj
 
         return read_qbj(path, tossups or USUAL_TOSSUPS)
     if path.suffix.lower() in (".qbj", ".json", ".zip"):

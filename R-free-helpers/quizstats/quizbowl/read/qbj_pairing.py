@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from quizstats.core.errors import InputError
 from quizstats.core.wording import listed
-from quizstats.quizbowl.packet_names import is_special, label_of
-from quizstats.quizbowl.packets import GUIDES, Packet
-from quizstats.quizbowl.qbj_games import Game, each_once
-from quizstats.quizbowl.qbj_sites import Site
+from quizstats.quizbowl.read.packet_names import is_special, label_of
+from quizstats.quizbowl.read.packets import GUIDES, Packet
+from quizstats.quizbowl.read.qbj_games import Game, each_once
+from quizstats.quizbowl.read.qbj_sites import Site
 
 _DECISIVE_SUPPORT = 4  # more than a packet that was not played gains by chance
 

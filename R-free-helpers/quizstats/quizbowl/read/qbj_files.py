@@ -12,9 +12,9 @@ import msgspec
 from quizstats.core.cache import digest
 from quizstats.core.errors import InputError
 from quizstats.core.files import MEGABYTE, read_bytes, to_utf8
-from quizstats.quizbowl.categories import categories_of
-from quizstats.quizbowl.packet_names import is_special, label_of
-from quizstats.quizbowl.packets import Packet, word_counts
+from quizstats.quizbowl.read.categories import categories_of
+from quizstats.quizbowl.read.packet_names import is_special, label_of
+from quizstats.quizbowl.read.packets import Packet, word_counts
 
 FILE_LIMIT_MB = 5
 FOLDER_LIMIT_MB = 500

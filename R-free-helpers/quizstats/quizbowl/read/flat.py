@@ -7,9 +7,9 @@ import polars as pl
 
 from quizstats.core.editions import Edition
 from quizstats.core.wording import counted
-from quizstats.quizbowl import flat_checks, flat_tossups
-from quizstats.quizbowl.flat_cells import read_cells
-from quizstats.quizbowl.tournament import USUAL_TOSSUPS, Tournament
+from quizstats.quizbowl.data import USUAL_TOSSUPS, Tournament
+from quizstats.quizbowl.read import flat_checks, flat_tossups
+from quizstats.quizbowl.read.flat_cells import read_cells
 
 _GAME = ("tournament", "round", "room")
 

@@ -8,7 +8,7 @@ import polars as pl
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.core.tables import Table
-from quizstats.quizbowl.tournament import USUAL_TOSSUPS
+from quizstats.quizbowl.data import USUAL_TOSSUPS
 
 _FEWEST_GAMES = 5
 _ROUND = ("tournament", "round")

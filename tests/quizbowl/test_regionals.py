@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from quizstats.quizbowl import article, bpa, read_tournament, upsets, validity
+from quizstats.quizbowl import bpa, evaluate, published, read_tournament, upsets
 from quizstats.quizbowl.read import REGIONALS
 
 
@@ -15,8 +15,8 @@ def regionals(real_data):
 
 @pytest.fixture(scope="module")
 def games(regionals, real_data):
-    real_data(article.BONUSES)
-    return upsets.results(regionals, article.bonuses())
+    real_data(published.BONUSES)
+    return upsets.results(regionals, published.bonuses())
 
 
 def test_coverage(regionals):
@@ -27,21 +27,21 @@ def test_coverage(regionals):
 
 
 def test_every_published_figure(regionals, games):
-    checks = article.checks(regionals, games)
+    checks = published.checks(regionals, games)
     assert dict(checks["verdict"].value_counts().iter_rows()) == {
         "reproduced": 73,
         "corrected": 6,
         "no data": 16,
     }
-    assert article.dropped_packet(regionals)["bpa"].round(2).to_list() == [23.11, 25.03]
+    assert published.dropped_packet(regionals)["bpa"].round(2).to_list() == [23.11, 25.03]
     teams = bpa(regionals, "team", method="published")[4:7]
     expected = [("Cambridge A", 23.84), ("McGill A", 23.57), ("Maryland A", 23.11)]
     assert list(zip(teams["team"], teams["bpa"].round(2), strict=True)) == expected
 
 
 def test_both_game_tables_are_the_threads(games):
-    ours = pl.concat([article.highest_games(games), article.closest_games(games)])
-    theirs = [set(game["teams"]) for game in article.FIGURES["games"]]
+    ours = pl.concat([published.highest_games(games), published.closest_games(games)])
+    theirs = [set(game["teams"]) for game in published.FIGURES["games"]]
     assert [set(teams) for teams in ours["winner", "loser"].iter_rows()] == theirs
 
 
@@ -84,6 +84,6 @@ def test_upsets_and_their_causes(regionals, games):
 
 
 def test_the_crossing_pair_really_crosses(regionals):
-    first, second = validity.crossing_pair(regionals).partition_by("name")
+    first, second = evaluate.crossing_pair(regionals).partition_by("name")
     gap = first["answered"] - second["answered"]
     assert gap.min() < -0.03 < 0.03 < gap.max()

@@ -9,7 +9,7 @@ import polars as pl
 from quizstats.core.errors import InputError
 from quizstats.core.names import unify
 from quizstats.core.tables import Limit, Table, read_table, to_number
-from quizstats.quizbowl.tournament import past_the_end
+from quizstats.quizbowl.data import past_the_end
 
 LIMIT = Limit(megabytes=500, cells=100_000_000)
 
