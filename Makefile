@@ -5,11 +5,17 @@ PREFIX := $(if $(word 2,$(CURDIR)),$(ELSEWHERE),$(CURDIR)/$(ENV))
 BIN := $(ENV)/bin
 READY := $(ENV)/.ready
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
+# Quarto needs the environment to be activated.
+RUN := $(BIN)/python -c 'import os, sys; from quizstats.core.toolchain import activate; \
+	activate(); os.execvp(sys.argv[1], sys.argv[1:])'
 
-.PHONY: site test lab benchmark freeze
+.PHONY: site preview test lab benchmark freeze
 
 site: $(READY)
 	$(BIN)/quizstats site
+
+preview: $(READY)
+	$(RUN) quarto preview --profile preview --render html
 
 test: $(READY)
 	$(BIN)/ruff check .
@@ -24,7 +30,7 @@ benchmark: $(READY)
 	$(BIN)/python -m benchmarks
 
 freeze: $(READY)
-	$(BIN)/python -m quizstats.site.freeze
+	$(BIN)/python -m quizstats.site.stored
 
 # The stamp is written last, so an interrupted set-up starts again.
 $(READY): environment.yml pyproject.toml

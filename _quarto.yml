@@ -1,18 +1,14 @@
 project:
   type: website
   output-dir: _site
-  # The last three read what the chapters leave in exhibits/.
   render:
     - posts/*/index.qmd
-    - rerun.qmd
-    - figures.qmd
-    - index.qmd
+    - "*.qmd"
+  pre-render: assets/pre_render.py
   post-render: assets/post_render.py
   resources:
     - assets/*.js
-    - exhibits.json
-    - exhibits/*
-    - "!exhibits/*.chapter.json"
+    - stan/*.stan
 
 website:
   title: quizstats
@@ -26,7 +22,7 @@ website:
       - {text: Skill, href: posts/skill/index.qmd}
       - {text: Newest episodes, href: posts/season/index.qmd}
       - {text: Pub quiz, href: posts/pub-quiz/index.qmd}
-      - {text: Quizbowl, href: posts/bpa/index.qmd}
+      - {text: Quizbowl, href: posts/bpa/index.html}
     right:
       - {text: All figures, href: figures.qmd}
       - {text: Rerun it, href: rerun.qmd}
@@ -35,10 +31,13 @@ website:
 lang: en-GB
 jupyter: python3
 
-# Quarto's freeze and its daemon miss changed data and code. `quizstats site` has its own cache.
 execute:
-  freeze: false
+  # The pre-render script drops a frozen result whose data or code has changed.
+  freeze: auto
+  # A kernel that is kept alive would miss such changes.
   daemon: false
+  # The post-render script makes the notebook to download from it.
+  keep-ipynb: true
   # A warning would print this machine's paths on the page. The tests fail on any.
   warning: false
 

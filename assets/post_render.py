@@ -1,11 +1,5 @@
-"""Quarto runs this after a render, so that `quizstats site` knows which files are the site's."""
+"""Adds the downloads, the citations and the lists of chapters to what Quarto has rendered."""
 
-import os
-from pathlib import Path
+from quizstats.site.hooks import after_render
 
-from quizstats.site.install import record
-
-record(
-    Path(os.environ["QUARTO_PROJECT_OUTPUT_DIR"]),
-    whole="QUARTO_PROJECT_RENDER_ALL" in os.environ,
-)
+after_render()

@@ -72,6 +72,14 @@ def site(
 
 
 @app.command()
+def new(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Copy the report into a folder of your own."""
+    from quizstats.site import new
+
+    print_notes([f"Made {new(folder)}. In it, run `quizstats site` or `quarto preview`."])
+
+
+@app.command()
 def fetch(
     latest: Annotated[
         bool, typer.Option("--latest", help="Get the newest Um, Actually episodes instead.")

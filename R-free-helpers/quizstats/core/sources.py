@@ -12,7 +12,7 @@ from quizstats.core.cache import cache_folder, path_digest
 from quizstats.core.errors import InputError, SourceError
 from quizstats.core.files import MEGABYTE, replacing
 from quizstats.core.progress import step
-from quizstats.core.project import ROOT
+from quizstats.core.project import root
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
@@ -33,10 +33,14 @@ class Source:
     licence: str
 
 
-@cache
 def catalogue() -> dict[str, Source]:
     """Every pinned source, by file name."""
-    entries = tomllib.loads((ROOT / "data" / "sources.toml").read_text("utf-8"))
+    return _catalogue(root())
+
+
+@cache
+def _catalogue(project: Path) -> dict[str, Source]:
+    entries = tomllib.loads((project / "data" / "sources.toml").read_text("utf-8"))
     return {name: Source(name, **fields) for name, fields in entries.items()}
 
 

@@ -1,1 +1,7 @@
-"""The one way that a chapter shows a figure or a table, ready to download and cite."""
+"""What a chapter shows: citable figures and tables, and computed prose. See docs/chapters.md."""
+
+from quizstats.exhibits import charts, theme
+from quizstats.exhibits.chapter import Chapter
+from quizstats.exhibits.prose import bullets, names, program, text
+
+__all__ = ["Chapter", "bullets", "charts", "names", "program", "text", "theme"]

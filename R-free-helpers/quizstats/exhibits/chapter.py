@@ -1,47 +1,68 @@
 """A chapter's finding, figures and tables."""
 
 import re
-from base64 import b64encode
+import shutil
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import msgspec
 import polars as pl
 from plotnine import ggplot
 
 from quizstats.core.editions import Edition
+from quizstats.core.results import DOWNLOADS, Exhibit, Results, results_folder
 from quizstats.core.spreadsheet import to_csv
-from quizstats.exhibits import citation, images, notebook, records, tables
-from quizstats.exhibits.markup import NotebookHtml, PageHtml, Shown, fill
-from quizstats.exhibits.prose import Markdown, text
+from quizstats.core.templates import fill
+from quizstats.exhibits import images, prose
+from quizstats.exhibits.citation import source_line
+from quizstats.exhibits.output import Output, project_being_rendered, raw
+from quizstats.exhibits.table_html import frame_of, to_html
+
+if TYPE_CHECKING:
+    from great_tables import GT
 
 _SEARCHABLE_ROWS = 16
-_TO_ROOT = "../../"
 
 
 class Chapter:
-    """Shows the exhibits of `posts/<name>/`. On the site, it also writes their downloads."""
+    """Shows the exhibits of `posts/<name>/`. Under Quarto, it also writes their downloads."""
+
+    MOST_ROWS = 600  # that a page should show of a table
 
     def __init__(self, name: str, edition: Edition) -> None:
         self.name = name
         self.edition = edition
-        self._root = records.site_root()
-        self._record = records.ChapterRecord(f"posts/{name}/index.html")
+        self._results = Results()
+        project = project_being_rendered()
+        self._folder = project and results_folder(project, name)
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            (self._folder / DOWNLOADS).mkdir(parents=True)
+        self._save({})
+        prose.register_magic()
 
-    def finding(self, words: str) -> Markdown:
-        """The opening finding, as plain text. The home page repeats it; the notebook follows it."""
-        self._record.finding = str(text(words))
-        if self._root is None:
-            return text(words)
-        source = (self._root / "posts" / self.name / "index.qmd").read_text("utf-8")
-        download = f"{records.FOLDER}/{self.name}.ipynb"
-        self._save({download: notebook.from_page(source)})
-        link = f"[Download this chapter as a notebook]({_TO_ROOT}{download}){{download=''}}"
-        return Markdown(f"::: {{.finding}}\n{text(words)}\n:::\n\n[{link}]{{.notebook-link}}")
+    def finding(self, words: str) -> Output:
+        """The opening finding, as plain text. The home page repeats it."""
+        self._results.finding = finding = str(prose.text(words))
+        self._save({})
+        link = f"[Download this chapter as a notebook](../../{DOWNLOADS}/{self.name}.ipynb)"
+        page = (
+            f"{raw('<!--fill notice--><!--end-->')}\n\n::: {{.finding}}\n{finding}\n:::\n\n"
+            f"[{link}{{download=''}}]{{.notebook-link}}"
+        )
+        return Output(page, {"text/markdown": f"**{finding}**"})
 
     def attach(self, name: str, content: bytes) -> None:
         """Put a file in the site's `exhibits/` folder, for the page's own scripts."""
-        self._save({f"{records.FOLDER}/{self.name}-{name}": content})
+        self._save({f"{self.name}-{name}": content})
+
+    def peek(self, frame: pl.DataFrame, rows: int = 5) -> Output:
+        """Show the first rows of a frame, as a step in the analysis. It cannot be cited."""
+        from great_tables import GT
+
+        head = frame.head(rows).with_columns(pl.col(pl.Float32, pl.Float64).round_sig_figs(3))
+        values = {"table": to_html(GT(head)), "shown": head.height, "rows": frame.height}
+        html = fill("peek.html", columns=frame.columns, **values)
+        return Output(raw(html), {"text/html": html})
 
     def figure(
         self,
@@ -53,108 +74,84 @@ class Chapter:
         note: str = "",
         narrow: ggplot | None = None,
         edition: Edition | None = None,
-    ) -> Shown:
+    ) -> Output:
         """Show a chart. Its CSV is the polars frame that was given to `ggplot`.
 
         `narrow` is a layout for phones, when shrinking `plot` to half its width will not do.
         """
         if not isinstance(plot.data, pl.DataFrame):
             raise TypeError(f"{exhibit_id}: give ggplot the polars frame that the figure draws")
-        edition = edition or self.edition
-        caption = images.Caption(title, note, citation.source_line(edition))
-        drawn = images.render(plot, narrow or plot, caption)
-        if self._root is None:
-            image = b64encode(drawn[".svg"]).decode()
-            return NotebookHtml(fill("notebook-figure.html", image=image, alt=alt))
-        files = drawn | {".csv": _credited_csv(plot.data, edition)}
+        exhibit = Exhibit(exhibit_id, "figure", title, note, alt, edition or self.edition)
+        caption = images.Caption(title, note, source_line(exhibit.edition))
+        files = images.render(plot, narrow or plot, caption)
         _, height = plot.theme.getp("figure_size")
         _, narrow_height = (narrow or plot).theme.getp("figure_size")
         sizes = {"height": round(100 * height), "narrow_height": round(100 * narrow_height)}
-        return self._publish(exhibit_id, "figure", caption, edition, files, alt=alt, **sizes)
+        page = self._publish(exhibit, plot.data, files, **sizes)
+        return Output(page, {"image/svg+xml": files[".svg"].decode(), "text/plain": alt})
 
     def table(
         self,
         exhibit_id: str,
-        frame: pl.DataFrame,
-        columns: tables.Columns,
+        table: "GT",
         *,
         title: str,
         note: str = "",
+        data: pl.DataFrame | None = None,
         edition: Edition | None = None,
-    ) -> Shown:
-        """Show some columns of a frame. Its CSV has those columns, unrounded."""
-        edition = edition or self.edition
-        if frame.height > tables.MAX_ROWS_SHOWN:
-            note += f" The first {tables.MAX_ROWS_SHOWN} of {frame.height:,} rows: the CSV has all."
-        caption = images.Caption(title, note.strip(), citation.source_line(edition))
-        table = tables.to_html(frame, columns)
-        if self._root is None:
-            return NotebookHtml(fill("table.html", caption=caption, table=table))
-        files = {
-            ".csv": _credited_csv(frame[list(columns)], edition),
-            ".html": fill("embedded-table.html", caption=caption, table=table).encode(),
-        }
-        rows = min(frame.height, tables.MAX_ROWS_SHOWN)
-        body = {"table": table, "rows": rows, "long": rows >= _SEARCHABLE_ROWS}
-        return self._publish(exhibit_id, "table", caption, edition, files, **body)
+    ) -> Output:
+        """Show a table. Its CSV is the polars frame that was given to `GT`, unrounded.
+
+        When that is only the head of a long frame, pass all of it as `data`.
+        """
+        shown = frame_of(table)
+        data = shown if data is None else data[shown.columns]
+        if data.height > shown.height:
+            note += f" The first {shown.height} of {data.height:,} rows: the CSV has all."
+        exhibit = Exhibit(exhibit_id, "table", title, note.strip(), "", edition or self.edition)
+        body = {"table": to_html(table), "rows": shown.height}
+        alone = {"exhibit": exhibit, "source": source_line(exhibit.edition), **body}
+        files = {".html": fill("embedded-table.html", **alone).encode()}
+        page = self._publish(exhibit, data, files, long=shown.height >= _SEARCHABLE_ROWS, **body)
+        return Output(page, {"text/html": fill("table.html", **alone)})
 
     def reproduction(
         self, checks: pl.DataFrame, *, title: str, note: str = "", edition: Edition | None = None
-    ) -> Shown:
-        """Show the result of `core.reproduction.compare`, and count it for the home page."""
-        self._record.verdicts = dict(Counter(checks["verdict"]))
-        columns: tables.Columns = {
-            "quantity": "Quantity",
-            "published": "Published",
-            "ours": ("Ours", ".5g"),
-            "difference": ("Difference", "+.3f"),
-            "tolerance": "Tolerance",
-            "verdict": "Verdict",
-        }
-        exhibit_id = f"{self.name}-reproduction"
-        return self.table(exhibit_id, checks, columns, title=title, note=note, edition=edition)
+    ) -> Output:
+        """Show an article's figures beside ours, and count the verdicts for the home page."""
+        from great_tables import GT
+
+        self._results.verdicts = dict(Counter(checks["verdict"]))
+        table = (
+            GT(checks)
+            .cols_label_with(fn=str.capitalize)
+            .fmt_number(["published", "ours", "tolerance"], decimals=4, drop_trailing_zeros=True)
+            .fmt_number("difference", decimals=3, force_sign=True)
+        )
+        return self.table(
+            f"{self.name}-reproduction", table, title=title, note=note, edition=edition
+        )
 
     def _publish(
-        self,
-        exhibit_id: str,
-        kind: str,
-        caption: images.Caption,
-        edition: Edition,
-        files: dict[str, bytes],
-        **body: Any,
-    ) -> PageHtml:
-        assert self._root is not None
+        self, exhibit: Exhibit, data: pl.DataFrame, files: dict[str, bytes], **body: Any
+    ) -> str:
         # The chapter's name as a prefix keeps ids unique across the site.
-        if not re.fullmatch(rf"{self.name}(-[a-z0-9]+)+", exhibit_id):
-            raise ValueError(f"The id {exhibit_id} must look like {self.name}-some-words")
-        if any(exhibit.id == exhibit_id for exhibit in self._record.exhibits):
-            raise ValueError(f"The id {exhibit_id} is used twice")
-        address = records.site_address(self._root)
-        url = address and f"{address}{self._record.page}#{exhibit_id}"
-        stem = f"{records.FOLDER}/{exhibit_id}"
-        exhibit = records.Exhibit(
-            id=exhibit_id,
-            kind=kind,
-            title=caption.title,
-            page=self._record.page,
-            edition=str(edition),
-            citation=citation.plain(exhibit_id, caption.title, edition, url),
-            bibtex=citation.bibtex(exhibit_id, caption.title, edition, url),
-            files={e: f"{stem}.{e}" for e in ("svg", "png", "csv", "html") if f".{e}" in files},
-        )
-        self._record.exhibits.append(exhibit)
-        self._save({stem + ending: content for ending, content in files.items()})
-        values = {"exhibit": exhibit, "caption": caption, "stem": stem, **body}
-        embed = fill("embed.html", address=address or "SITE-ADDRESS/", **values)
-        return PageHtml(fill("exhibit.html", root=_TO_ROOT, embed=embed.strip(), **values))
+        if not re.fullmatch(rf"{self.name}(-[a-z0-9]+)+", exhibit.id):
+            raise ValueError(f"The id {exhibit.id} must look like {self.name}-some-words")
+        # In a notebook, a cell may well be run twice.
+        if self._folder and any(other.id == exhibit.id for other in self._results.exhibits):
+            raise ValueError(f"The id {exhibit.id} is used twice")
+        self._results.exhibits.append(exhibit)
+        files = files | {".csv": _credited_csv(data, exhibit.edition)}
+        self._save({exhibit.id + ending: content for ending, content in files.items()})
+        stem, source = f"../../{DOWNLOADS}/{exhibit.id}", source_line(exhibit.edition)
+        return raw(fill("exhibit.html", exhibit=exhibit, stem=stem, source=source, **body))
 
     def _save(self, files: dict[str, bytes]) -> None:
-        if self._root is None:
-            return
-        (self._root / records.FOLDER).mkdir(exist_ok=True)
-        for name, content in files.items():
-            (self._root / name).write_bytes(content)
-        records.record_path(self._root, self.name).write_bytes(msgspec.json.encode(self._record))
+        if self._folder:
+            for name, content in files.items():
+                (self._folder / DOWNLOADS / name).write_bytes(content)
+            self._results.write(self._folder)
 
 
 def _credited_csv(frame: pl.DataFrame, edition: Edition) -> bytes:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from typing import Any
 
+from quizstats.core.project import root
 from quizstats.core.wording import listed
 
 # Everything that Markdown, maths, citations or Quarto's shortcodes could act on.
 _ACTIVE = re.compile(r"""[\\`*_{}\[\]<>#$@~^|&!"'\r\n]|-(?=-)|(?<=-)-|\.(?=\.)|^[-+:]|:(?=\S)""")
+_FIELD = re.compile(r"\{\{ (.+?) \}\}")
 
 
 class Markdown(str):
@@ -28,12 +30,25 @@ def names(items: Iterable[object], most: int = 12) -> Markdown:
     return text(listed(items, most))
 
 
-def program(path: Path) -> Markdown:
-    """A Stan program, folded."""
-    code = f"```stan\n{path.read_text('utf-8')}```"
-    return Markdown(f"<details><summary>stan/{path.name}</summary>\n\n{code}\n\n</details>")
+def program(name: str, *, folded: bool = False) -> Markdown:
+    """The Stan program `stan/<name>.stan`."""
+    code = f"```stan\n{(root() / 'stan' / f'{name}.stan').read_text('utf-8')}```"
+    fold = f"<details><summary>stan/{name}.stan</summary>\n\n{code}\n\n</details>"
+    return Markdown(fold if folded else code)
 
 
 def bullets(lines: Iterable[object]) -> Markdown:
     """A list of literal lines, such as a reader's notes."""
     return Markdown("".join(f"- {text(line)}\n" for line in lines) or text(""))
+
+
+def register_magic() -> None:
+    """In a notebook, a `%%prose` cell is Markdown in which each `{{ expression }}` is computed."""
+    from IPython.core.getipython import get_ipython
+
+    def prose(_: str, paragraph: str) -> Markdown:
+        return Markdown(_FIELD.sub(lambda field: str(shell.ev(field[1])), paragraph))
+
+    shell: Any = get_ipython()
+    if shell:
+        shell.register_magic_function(prose, "cell")

@@ -1,5 +1,6 @@
-"""Building the report: compute each chapter, render the pages, and put the site in place."""
+"""Keeping Quarto's freeze true, finishing what it renders, and putting the site in place."""
 
 from quizstats.site.builder import build
+from quizstats.site.folders import new
 
-__all__ = ["build"]
+__all__ = ["build", "new"]

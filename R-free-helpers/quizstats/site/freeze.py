@@ -1,34 +1,74 @@
-"""`make freeze`: store the results of the pinned data in `_freeze/`. It takes no user's files."""
+"""Keeping Quarto's freeze true. By itself, it notices a change to a page's source alone."""
 
+import hashlib
+import json
 import shutil
-import sys
+from pathlib import Path
 
-from quizstats.core import cache, sources
-from quizstats.core.errors import QuizstatsError, SourceError
-from quizstats.site import chapters
-from quizstats.site.builder import compute
+from quizstats.core.cache import digest, path_digest
+from quizstats.core.errors import SourceError
+from quizstats.core.results import DOWNLOADS
+from quizstats.site.pages import Page
 
-
-def refresh() -> None:
-    """Replace the stored results of every chapter that needs other people's data."""
-    pages = [page for page in chapters.find({}) if page.data or page.lacks]
-    pinned = {source.sha256 for source in sources.catalogue().values()}
-    for page in pages:
-        if page.lacks:
-            raise page.lacks
-        if not pinned.issuperset(map(cache.path_digest, page.data)):
-            raise SourceError(
-                f"The {page.name} chapter would read data that is not the pinned edition. "
-                "Pin it in data/sources.toml, or run with an empty QUIZSTATS_CACHE."
-            )
-    computed = compute(pages, chapters.shared_key())
-    shutil.rmtree(chapters.STORED)
-    for page, results in computed:
-        shutil.copytree(results, chapters.STORED / page.name, ignore=shutil.ignore_patterns(".*"))
+STORED_PAGE = "page.json"
 
 
-if __name__ == "__main__":
+def refresh(page: Page) -> SourceError | None:
+    """Drop a frozen result that is out of date. If data is lacking, supply the stored one."""
+    stored, lack = stored_folder(page), None
     try:
-        refresh()
-    except QuizstatsError as error:
-        sys.exit(str(error))
+        key = page.key()
+    except SourceError as error:
+        if page.own_files or not (stored / STORED_PAGE).is_file():
+            raise
+        key, lack = digest(page.text_key(), path_digest(stored)), error
+    if key_of(page) != key:
+        drop(page)
+        if lack:
+            _supply(page, stored)
+        page.results.parent.mkdir(parents=True, exist_ok=True)
+        _key_path(page).write_text(key)
+    return lack
+
+
+def key_of(page: Page) -> str | None:
+    """What the frozen result was computed from. None unless it is complete."""
+    parts = (_key_path(page), frozen_page(page), notebook_path(page))
+    return parts[0].read_text() if all(path.is_file() for path in parts) else None
+
+
+def drop(page: Page) -> None:
+    for freezer in ("_freeze", ".quarto/_freeze"):
+        shutil.rmtree(page.project / freezer / "posts" / page.name, ignore_errors=True)
+
+
+def disown(page: Page) -> None:
+    """Let a result be shown once, and never be taken for the usual one."""
+    _key_path(page).write_text("other parameters")
+
+
+def stored_folder(page: Page) -> Path:
+    return page.project / "data" / "stored" / page.name
+
+
+def frozen_page(page: Page) -> Path:
+    return page.results.parent / page.source.stem / "execute-results" / "html.json"
+
+
+def notebook_path(page: Page) -> Path:
+    """It is written last, so a chapter that has one ran to its end."""
+    return page.results / DOWNLOADS / f"{page.name}.ipynb"
+
+
+def _key_path(page: Page) -> Path:
+    return page.results.parent / "key"
+
+
+def _supply(page: Page, stored: Path) -> None:
+    shutil.copytree(stored, page.results, ignore=shutil.ignore_patterns(STORED_PAGE))
+    frozen = json.loads((stored / STORED_PAGE).read_bytes())
+    # Quarto must accept it even if the page has been edited, since it cannot be run.
+    frozen["hash"] = hashlib.md5(page.source.read_text("utf-8").encode()).hexdigest()
+    frozen_page(page).parent.mkdir(parents=True)
+    frozen_page(page).write_text(json.dumps(frozen))
+    (page.results.parent / "stored").touch()

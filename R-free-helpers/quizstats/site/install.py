@@ -2,9 +2,8 @@
 
 import shutil
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
-
-from filelock import FileLock
 
 from quizstats.core import cache
 from quizstats.core.errors import InputError
@@ -13,12 +12,16 @@ from quizstats.core.wording import listed
 
 # The checksum and name of each file that the site wrote, one to a line.
 MANIFEST = ".quizstats-files"
+_USUAL_PLACES = ["exhibits.json", "exhibits/*", "posts/*/index.html", "site_libs/**/*"]
 
 type _Files = set[tuple[str, str]]
 
 
 def install(site: Path, out: Path) -> None:
     """Copy a site into `out`, replacing or removing only what an earlier one wrote there."""
+    from filelock import FileLock
+
+    cache.cache_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(cache.cache_folder() / "install.lock"):
         old, new = _read(out), _read(site)
         names = {name for _, name in new}
@@ -30,11 +33,12 @@ def install(site: Path, out: Path) -> None:
                 f"{out} holds {listed(sorted(foreign), most=3)}, which the site did not write and "
                 "would overwrite. Move them, or choose another --out."
             )
-        # Both lists first, so that the next run can finish an interrupted copy.
-        _write(out, old | new)
-        for _, name in sorted(new - present):
-            with replacing(out / name) as scratch:
-                shutil.copyfile(site / name, scratch)
+        # Every file is copied before any takes its place, so a full disk changes nothing.
+        with ExitStack() as waiting:
+            for _, name in sorted(new - present):
+                shutil.copyfile(site / name, waiting.enter_context(replacing(out / name)))
+            # Both lists, so that the next run can finish an interrupted swap.
+            _write(out, old | new)
         for _, name in present & old:
             if name not in names:
                 (out / name).unlink()
@@ -42,9 +46,11 @@ def install(site: Path, out: Path) -> None:
 
 
 def record(site: Path, *, whole: bool) -> None:
-    """List what Quarto has just written: the `whole` folder, or what was listed before."""
-    everything = (path.relative_to(site).as_posix() for path in site.rglob("[!.]*"))
-    _write(site, _checksums(site, everything if whole else (name for _, name in _read(site))))
+    """List what Quarto has just written: the `whole` folder, or else its usual places."""
+    listed = {name for _, name in _read(site)}
+    patterns = ["**/[!.]*"] if whole else _USUAL_PLACES
+    found = {path.relative_to(site).as_posix() for part in patterns for path in site.glob(part)}
+    _write(site, _checksums(site, found if whole else found | listed))
 
 
 def _is_blocked(out: Path, name: str) -> bool:

@@ -1,44 +1,60 @@
-"""Running Quarto in a scratch project, with this Python as its kernel."""
+"""Running Quarto, with this Python as its kernel."""
 
 import json
 import os
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from quizstats.core import toolchain
 from quizstats.core.errors import ToolError
+from quizstats.core.progress import step
+from quizstats.site.hooks import INPUTS
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LINES_SHOWN = 25
 
 
-def render(project: Path, what: str, *arguments: str) -> None:
-    """`quarto render`. Raises `ToolError` with the end of its output, naming `what` failed."""
-    command = [toolchain.quarto(), "render", *arguments]
+def render(project: Path, inputs: Mapping[str, Any], *arguments: str) -> None:
+    """`quarto render`. Raises `ToolError` with the end of its output."""
+    with TemporaryDirectory() as scratch, step("Rendering the report"):
+        command = [toolchain.quarto(), "render", *arguments]
+        if inputs:
+            parameters = Path(scratch, "inputs.yml")
+            parameters.write_text(json.dumps(inputs, default=str, ensure_ascii=False), "utf-8")
+            command += ["--execute-params", str(parameters)]
+        tagged = json.dumps(inputs, default=lambda path: {"path": str(path)})
+        run = subprocess.run(
+            command,
+            cwd=project,
+            env=_environment(Path(scratch)) | {INPUTS: tagged},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+    if run.returncode:
+        ending = _COLOUR.sub("", run.stdout).strip().splitlines()[-_LINES_SHOWN:]
+        raise ToolError("\n".join(["Could not build the report; the site is unchanged.", *ending]))
+
+
+def _environment(scratch: Path) -> dict[str, str]:
     # The first kernel named python3 is the one that runs, and the user may have another.
-    kernel = project / ".jupyter" / "kernels" / "python3"
-    kernel.mkdir(parents=True, exist_ok=True)
+    kernel = scratch / "kernels" / "python3"
+    kernel.mkdir(parents=True)
     launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     specification = {"argv": launch, "display_name": "Python 3", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(specification))
-    # The kernel runs in another folder.
+    # Quarto and the kernel run in other folders.
     folders = {
         name: str(Path(os.environ[name]).absolute())
         for name in ("QUIZSTATS_DATA", "QUIZSTATS_CACHE")
         if os.environ.get(name)
     }
-    python = {"QUARTO_PYTHON": sys.executable, "JUPYTER_PATH": str(project / ".jupyter")}
-    run = subprocess.run(
-        command,
-        cwd=project,
-        env=os.environ | folders | python,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-    )
-    if run.returncode:
-        ending = _COLOUR.sub("", run.stdout).strip().splitlines()[-_LINES_SHOWN:]
-        raise ToolError("\n".join([f"Could not build {what}; the site is unchanged.", *ending]))
+    python = {"QUARTO_PYTHON": sys.executable, "JUPYTER_PATH": str(scratch)}
+    # Whatever can be downloaded has been, and a second try would only wait again.
+    return os.environ | folders | python | {"QUIZSTATS_OFFLINE": "1"}

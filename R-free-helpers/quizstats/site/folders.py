@@ -1,0 +1,50 @@
+"""Report folders: copies of the Quarto project that use the installed package."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from quizstats.core.cache import cache_folder, digest
+from quizstats.core.errors import InputError
+from quizstats.core.files import PathLike
+from quizstats.core.project import ORIGINAL, report_folder
+
+_PARTS = ("_quarto*.yml", "*.qmd", "assets", "data", "posts", "stan")
+_LEFTOVERS = ("*.quarto_ipynb*", "*.pyc")
+_IGNORED = "/_site/\n/_freeze/\n/.quarto/\n**/*.quarto_ipynb\n**/*.quarto_ipynb_*\n"
+
+
+def new(folder: PathLike) -> Path:
+    """Copy the report into a new or empty folder."""
+    folder = Path(folder)
+    if folder.is_file() or (folder.exists() and any(p.name != ".git" for p in folder.iterdir())):
+        raise InputError(f"{folder} is already in use. Name a new or empty folder.")
+    _copy_project(folder)
+    (folder / ".gitignore").write_text(_IGNORED)
+    return folder
+
+
+@contextmanager
+def workplace() -> Iterator[Path]:
+    """The report folder, or else a copy in the cache, for one build at a time."""
+    from filelock import FileLock
+
+    here = report_folder()
+    project = here or cache_folder() / "reports" / digest(str(ORIGINAL))[:16]
+    (project / ".quarto").mkdir(parents=True, exist_ok=True)
+    with FileLock(project / ".quarto" / "quizstats.lock"):
+        if not here:
+            for path in (path for part in _PARTS for path in project.glob(part)):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            _copy_project(project)
+        yield project
+
+
+def _copy_project(target: Path) -> None:
+    for part in (path for pattern in _PARTS for path in ORIGINAL.glob(pattern)):
+        for path in [part, *part.rglob("[!.]*")]:
+            if path.is_file() and not any(map(path.match, _LEFTOVERS)):
+                copy = target / path.relative_to(ORIGINAL)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, copy)  # Content only: an installed package may be read-only.

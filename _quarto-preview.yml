@@ -1,0 +1,8 @@
+# `make preview`. Quarto watches a project's resources, so these refresh the page when they change.
+project:
+  output-dir: .quarto/preview
+  resources:
+    - R-free-helpers/**/*.py
+    - data/published/*
+    - data/sources.toml
+    - posts/*/_*.qmd
