@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from benchmarks import generate
-from quizstats.quizbowl import bpa, buzz_curves, evaluate, leading_names, read_tournament
+from quizstats.quizbowl import bpa, buzz_curves, leading_names, read_tournament
 
 quick = settings(max_examples=12)
 
@@ -97,7 +97,11 @@ def test_a_flat_table_and_qbj_agree(seed, options):
         assert_frame_equal(flat, qbj, abs_tol=1e-8)
 
 
-def test_no_hidden_skill_is_found_where_there_is_none():
-    # Simulated players differ in how often they buzz, and not in how early.
-    agreement, error = evaluate.hidden_skill(read(generate.buzzes(660)))
-    assert abs(agreement) < 2.5 * error
+@settings(max_examples=6)
+@given(tables())
+def test_the_chapters_derivation_gives_the_packages_bpa(run_page, table):
+    with TemporaryDirectory() as folder:
+        table.write_csv(Path(folder, "buzzes.csv"))
+        page = run_page("own.qmd", buzzes=Path(folder, "buzzes.csv"))
+    expected = bpa(read(table), "team")["team", "bpa"].drop_nulls()
+    assert_frame_equal(page["derived"].sort("team"), expected.sort("team"), abs_tol=1e-8)

@@ -2,9 +2,12 @@
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
-from quizstats.quizbowl import bpa, evaluate, published, read_tournament, upsets
+from quizstats.core.errors import InputError
+from quizstats.quizbowl import bpa, published, read_tournament
 from quizstats.quizbowl.read import REGIONALS
+from support import SAMPLES
 
 
 @pytest.fixture(scope="module")
@@ -14,9 +17,9 @@ def regionals(real_data):
 
 
 @pytest.fixture(scope="module")
-def games(regionals, real_data):
-    real_data(published.BONUSES)
-    return upsets.results(regionals, published.bonuses())
+def page(regionals, real_data, run_page):
+    real_data("acf-regionals-2018-bonuses.tsv")
+    return run_page("index.qmd")
 
 
 def test_coverage(regionals):
@@ -26,23 +29,22 @@ def test_coverage(regionals):
     assert "53 games with no positions, and 154 tossups" in left_out
 
 
-def test_every_published_figure(regionals, games):
-    checks = published.checks(regionals, games)
-    assert dict(checks["verdict"].value_counts().iter_rows()) == {
+def test_every_published_figure(regionals, page):
+    assert dict(page["checks"]["verdict"].value_counts().iter_rows()) == {
         "reproduced": 73,
         "corrected": 6,
         "no data": 16,
     }
-    assert published.dropped_packet(regionals)["bpa"].round(2).to_list() == [23.11, 25.03]
+    assert round(page["miscounted"], 2) == 25.03
     teams = bpa(regionals, "team", method="published")[4:7]
     expected = [("Cambridge A", 23.84), ("McGill A", 23.57), ("Maryland A", 23.11)]
     assert list(zip(teams["team"], teams["bpa"].round(2), strict=True)) == expected
 
 
-def test_both_game_tables_are_the_threads(games):
-    ours = pl.concat([published.highest_games(games), published.closest_games(games)])
+def test_both_game_tables_are_the_threads(page):
+    ours = pl.concat([page["highest"], page["closest"]])
     theirs = [set(game["teams"]) for game in published.FIGURES["games"]]
-    assert [set(teams) for teams in ours["winner", "loser"].iter_rows()] == theirs
+    assert [set(teams) for teams in ours["team", "team_loser"].iter_rows()] == theirs
 
 
 def test_players_with_few_positions_have_no_place(regionals):
@@ -75,15 +77,34 @@ def test_exact_puts_a_game_of_18_first(regionals):
     assert first == ("Northwestern A", "Ohio State A", 18)
 
 
-def test_upsets_and_their_causes(regionals, games):
-    upset = upsets.upsets(regionals, games)
-    assert (upset.height, games["is_decisive"].sum()) == (85, 592)
-    assert upsets.causes(upset)["games"].sum() == 85
+def test_upsets(page):
+    assert (page["upsets"].height, page["decisive"].height) == (85, 592)
     # The thread puts this one down to bonuses.
-    assert upset.filter(team="McGill A", team_loser="Toronto A")["Bonuses"].item()
+    assert page["explained"].filter(team="McGill A", team_loser="Toronto A")["conversion"].item()
 
 
-def test_the_crossing_pair_really_crosses(regionals):
-    first, second = evaluate.crossing_pair(regionals).partition_by("name")
+def test_the_crossing_pair_really_crosses(page):
+    first, second = page["crossing"].partition_by("name")
     gap = first["answered"] - second["answered"]
     assert gap.min() < -0.03 < 0.03 < gap.max()
+
+
+def test_another_tournament_is_ranked_and_the_threads_parts_stay(page, run_page):
+    own = run_page("index.qmd", buzzes=SAMPLES / "buzzes.csv", curve="South")
+    assert own["players"].equals(bpa(read_tournament(SAMPLES / "buzzes.csv"), intervals=True))
+    assert set(own["drawn"]["name"]) == {"South"}
+    for name in ("causes", "methods", "checks"):
+        assert_frame_equal(own[name], page[name])
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        ({"worksheet": "Buzzes"}, "Give its path as `buzzes`"),
+        ({"tossups": 0}, "must be from 1"),
+        ({"curve": "Chris Rey"}, "Did you mean Chris Ray"),
+    ],
+)
+def test_a_parameter_says_why_it_cannot_work(page, run_page, given, reason):
+    with pytest.raises(InputError, match=reason):
+        run_page("index.qmd", **given)

@@ -10,7 +10,7 @@ from quizstats.exhibits import charts, images
 from quizstats.exhibits.citation import source_line
 from quizstats.exhibits.theme import BLUE
 from quizstats.quizbowl.data import Tournament
-from quizstats.quizbowl.rank.curves import buzz_curves, leading_names
+from quizstats.quizbowl.rank.curves import buzz_curves
 
 
 def curves(frame: pl.DataFrame) -> p9.ggplot:
@@ -25,14 +25,6 @@ def curves(frame: pl.DataFrame) -> p9.ggplot:
     outline = steps.select(pl.concat_list("read", "until"), "answered").explode("read")
     area = p9.aes("read", ymax="answered")
     return plot + p9.geom_ribbon(area, outline, ymin=0, fill=BLUE, alpha=0.2, inherit_aes=False)
-
-
-def leaders(table: pl.DataFrame, top: int = 10) -> p9.ggplot:
-    """The first places of `bpa(..., intervals=True)`."""
-    who = [column for column in ("player", "team") if column in table]
-    frame = table.drop_nulls("rank").head(top).select("rank", *who, "bpa", "lower_95", "upper_95")
-    frame = frame.with_columns(name=pl.Series(leading_names(frame, top)))
-    return charts.ranges(frame, "name", "bpa", axis="BPA", text=("bpa", ".1f"))
 
 
 def save_curves(tournament: Tournament, names: Sequence[str], path: PathLike) -> None:

@@ -1,14 +1,11 @@
 """Does BPA see skill that points per game misses? Both are scored on the same tossups."""
 
-from itertools import combinations
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from quizstats.quizbowl.data import Tournament
-from quizstats.quizbowl.rank import bpa, ledger
-from quizstats.quizbowl.rank.curves import STEPS, buzz_curves, leading_names
+from quizstats.quizbowl.rank import ledger
 
 FEWEST_GAMES = 6
 RESAMPLES = 1000
@@ -17,10 +14,11 @@ _SUMS = ("area", "points", "tossups_heard")
 _COLUMNS = ["test", "count", "bpa", "points", "difference", "error"]
 
 
-def tests(tournament: Tournament, games: pl.DataFrame) -> pl.DataFrame:
+def tests(tournament: Tournament, wins: pl.DataFrame) -> pl.DataFrame:
     """Each measure's result on each test, their difference and its standard error.
 
-    `games` is `upsets.results`. Errors come from resampling players, or games.
+    `reliability`, `predicts_points` and `predicts_bpa` are correlations between players' odd and
+    even games. `picks_winner` is scored on `wins`: `game`, its winning `team` and `team_loser`.
     """
     halves = _halves(tournament)
     bpa_a, points_a, bpa_b, points_b = range(4)
@@ -35,10 +33,10 @@ def tests(tournament: Tournament, games: pl.DataFrame) -> pl.DataFrame:
     matrices = _correlations(halves)
     across = [(bpa_a, points_b), (bpa_b, points_a)]
     rows = [
-        compared("Agrees with itself in the other half", [(bpa_a, bpa_b)], [(points_a, points_b)]),
-        compared("Predicts points in the other half", across, [(points_a, points_b)]),
-        compared("Predicts BPA in the other half", [(bpa_a, bpa_b)], across),
-        _winners(tournament, games),
+        compared("reliability", [(bpa_a, bpa_b)], [(points_a, points_b)]),
+        compared("predicts_points", across, [(points_a, points_b)]),
+        compared("predicts_bpa", [(bpa_a, bpa_b)], across),
+        _winners(tournament, wins),
     ]
     return pl.DataFrame(rows, _COLUMNS, orient="row")
 
@@ -56,21 +54,6 @@ def hidden_skill(tournament: Tournament) -> tuple[float, float]:
 
     agreement = [np.corrcoef(residual(s, 0), residual(s, 2))[0, 1] for s in _samples(halves)]
     return float(agreement[0]), float(np.std(agreement[1:], ddof=1))
-
-
-def crossing_pair(tournament: Tournament, among: int = 12) -> pl.DataFrame:
-    """The curves of the two leaders who each spend the most area ahead of the other."""
-    curves = buzz_curves(tournament, leading_names(bpa(tournament), among))
-    heights = {
-        name: part["answered"].to_numpy()[:STEPS]
-        for (name,), part in curves.group_by("name", maintain_order=True)
-    }
-
-    def crossing(pair: tuple[str, str]) -> float:
-        gap = heights[pair[0]] - heights[pair[1]]
-        return float(min(gap.clip(0).sum(), (-gap).clip(0).sum()))
-
-    return curves.filter(pl.col("name").is_in(max(combinations(heights, 2), key=crossing)))
 
 
 def _by_game(tournament: Tournament, who: list[str]) -> pl.DataFrame:
@@ -106,14 +89,13 @@ def _correlations(halves: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.array([np.corrcoef(sample.T) for sample in _samples(halves)])
 
 
-def _winners(tournament: Tournament, games: pl.DataFrame) -> tuple[object, ...]:
+def _winners(tournament: Tournament, wins: pl.DataFrame) -> tuple[object, ...]:
     """How often the team that is ahead on its other games wins."""
     area, points, heard = (pl.col(c).sum().over("team") - pl.col(c) for c in _SUMS)
     form = _by_game(tournament, ["team"]).filter(heard > 0, pl.len().over("team") > 1)
     form = form.select("game", "team", bpa=area / heard, points=points / heard)
     pairs = (
-        games.filter(pl.col("score") > pl.col("score_loser"))
-        .select("game", "team", "team_loser")
+        wins.select("game", "team", "team_loser")
         .join(form, on=["game", "team"])
         .join(form.rename({"team": "team_loser"}), on=["game", "team_loser"])
     )
@@ -122,37 +104,4 @@ def _winners(tournament: Tournament, games: pl.DataFrame) -> tuple[object, ...]:
     )
     gap = ours - theirs
     error = gap.std(ddof=1) / np.sqrt(len(gap))
-    return (
-        "Picks the winner of a game left out",
-        len(gap),
-        ours.mean(),
-        theirs.mean(),
-        gap.mean(),
-        error,
-    )
-
-
-def movers(tournament: Tournament, top: int = 25) -> pl.DataFrame:
-    """The leaders by exact BPA, with their place and BPA when live and when neg-adjusted."""
-    who = ["player", "team"]
-    table = bpa(tournament).drop_nulls("rank").head(top).select("rank", *who, "bpa", "negs")
-    for name, variant in (
-        ("live", bpa(tournament, live=True)),
-        ("adjusted", bpa(tournament, neg_adjusted=True)),
-    ):
-        renamed = variant.select(*who, pl.col("rank", "bpa").name.prefix(f"{name}_"))
-        table = table.join(renamed, on=who, how="left", maintain_order="left")
-    return table
-
-
-def biggest_moves(table: pl.DataFrame) -> str:
-    """Who gains and loses the most places in `movers`, in words."""
-    sentences = []
-    for name, measure in (("live", "live"), ("adjusted", "neg-adjusted")):
-        gains = table.select("player", gain=pl.col("rank").cast(int) - pl.col(f"{name}_rank"))
-        (faller, loss), *_, (riser, gain) = gains.sort("gain", "player").iter_rows()
-        sentences.append(
-            f"By {measure} BPA, {riser} gains the most places, {gain}, "
-            f"and {faller} loses the most, {-loss}."
-        )
-    return " ".join(sentences)
+    return "picks_winner", len(gap), ours.mean(), theirs.mean(), gap.mean(), error

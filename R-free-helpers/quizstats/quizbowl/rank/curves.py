@@ -65,7 +65,7 @@ def _find(known: _Known, name: str) -> tuple[str, dict[str, str]]:
     found = known.get(name_key(name), [])
     if len(found) == 1:
         return found[0]
-    labels = [label for entries in known.values() for label, _ in entries]
-    close = [label for label, _ in found] or suggestions(name, labels)
+    near = found or [entry for key in suggestions(name, list(known)) for entry in known[key]]
+    close = dict.fromkeys(label for label, _ in near)
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
     raise InputError(f"{name!r} does not name one player or team.{hint}")
