@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from arviz_stats.base import array_stats
 
 from benchmarks.transcription import PROGRAM, transcription_data
 from quizstats.core import stan
-from quizstats.umactually import article, model
+from quizstats.core.convergence import rhat_and_ess
+from quizstats.umactually import model, published
 
 ARTICLE_EFFORT = stan.Effort(warmup=2000, draws=2000)
 ARTICLE_TUNING = {"sig_figs": 6}
@@ -18,7 +18,7 @@ SEEDS = (1, 2, 3, 4, 5)
 
 def report() -> str:
     """Medians over seeds, from data to draws in numpy, compiled beforehand and never cached."""
-    league = article.league()
+    league = published.league()
     plain, tuned = stan.compiled(PROGRAM, optimise=False), stan.compiled(stan.program("skill"))
     fits = {
         "Baseline": (plain, transcription_data(league), ARTICLE_EFFORT, ARTICLE_TUNING),
@@ -43,7 +43,7 @@ def _timed(
     draws, _ = stan.sample(program, data, replace(effort, seed=seed), tuning)
     seconds = time.perf_counter() - start
     skill = draws["alpha"] + draws["sigma"] * draws["eta"]
-    ess = float(array_stats.ess(stan.by_chain(skill)).min())
+    ess = min(rhat_and_ess(chains)[1] for chains in stan.by_chain(skill))
     return seconds, ess, ess / seconds
 
 

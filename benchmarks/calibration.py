@@ -13,11 +13,12 @@ from scipy.stats import kstest
 
 from quizstats.core import stan
 from quizstats.core.editions import Edition
-from quizstats.pubquiz import bayes
-from quizstats.umactually import model, stan_input
-from quizstats.umactually.forecast import game_odds
-from quizstats.umactually.league import Game, League
-from quizstats.umactually.questions import simulate
+from quizstats.pubquiz import model as quiz_model
+from quizstats.umactually import model
+from quizstats.umactually.data import Game, League
+from quizstats.umactually.model import stan_input
+from quizstats.umactually.model.forecast import game_odds
+from quizstats.umactually.model.questions import simulate
 
 RUNS = 500
 EFFORT = stan.Effort(warmup=300, draws=250, acceptance=0.95)
@@ -76,8 +77,10 @@ def quiz_ranks(rng: np.random.Generator, players: int = 7, rounds: int = 6) -> R
     steps = np.cumsum(rng.random((players, rounds)) < 0.6, axis=0).astype(float)
     points = np.take_along_axis(steps, places, axis=0)
     points[rng.random(points.shape) < 0.15] = np.nan
-    draws, _ = stan.sample(stan.compiled(stan.program("ranks")), bayes.stan_input(points), EFFORT)
-    skills = bayes.skills(draws)
+    draws, _ = stan.sample(
+        stan.compiled(stan.program("ranks")), quiz_model.stan_input(points), EFFORT
+    )
+    skills = quiz_model.skills(draws)
     return {
         "spread of skill": (draws["sigma"] < spread).mean(),
         "a player's skill": (skills[:, 0] < skill[0]).mean(),

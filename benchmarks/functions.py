@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 
 from quizstats import pubquiz, quizbowl, umactually
-from quizstats.pubquiz import simulation
+from quizstats.pubquiz import evaluate
+from quizstats.pubquiz.rank.systems import SYSTEMS
 
 
 def _skill(path: str) -> object:
@@ -18,13 +19,18 @@ def _matchup(path: str) -> object:
     return umactually.matchup(posterior, posterior.players[:3])
 
 
+def _simulation(quizzes: str) -> object:
+    games = evaluate.simulate(int(quizzes), alike=False)
+    return [games.wins(system, 0) for system in SYSTEMS.values()]
+
+
 FUNCTIONS: dict[str, Callable[[str], object]] = {
     "wins": lambda path: umactually.wins(umactually.read_league(path)),
     "skill": _skill,
     "matchup": _matchup,
     "pubquiz": lambda path: pubquiz.standings(pubquiz.read_quiz(path)),
     "bayes": lambda path: pubquiz.latent_skill(pubquiz.read_quiz(path)),
-    "simulation": lambda quizzes: simulation.accuracy(int(quizzes) // 2),
+    "simulation": _simulation,
     "bpa": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), per_category=True),
     "intervals": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), intervals=True),
 }

@@ -3,7 +3,7 @@ import pytest
 
 from quizstats.core import stan
 from quizstats.core.errors import FitError
-from quizstats.pubquiz.bayes import stan_input
+from quizstats.pubquiz.model import stan_input
 
 PROGRAM = stan.program("ranks")
 DATA = stan_input(np.array([[3.0, 2], [2, 3], [1, 1]]))
@@ -19,6 +19,12 @@ def test_diagnostics_fail_on_stuck_chains_few_samples_or_divergences():
     assert not stan.diagnose(chains([0, 0, 0, 1]), 0).passed
     assert not stan.diagnose(chains([0, 0, 0, 0]), 1).passed
     assert not stan.Diagnostics(rhat=1, ess=100, divergences=0).passed
+
+
+@pytest.mark.parametrize("fault", [chains([0, 0, 0, 1])["x"], np.ones((2000, 1))])
+def test_one_poor_element_of_any_variable_fails_the_fit(fault):
+    sound = chains([0, 0, 0, 0])["x"]
+    assert not stan.diagnose({"x": sound, "y": np.hstack([sound, fault, sound])}, 0).passed
 
 
 def test_a_poor_fit_is_retried_with_more_effort(monkeypatch):
@@ -49,6 +55,24 @@ def test_a_fit_is_cached_by_content(monkeypatch):
     )
     with pytest.raises(pytest.fail.Exception):
         stan.fit(PROGRAM, stan_input(np.array([[1.0], [2]])), stan.Effort())
+
+
+@pytest.mark.parametrize(("name", "value"), [("MIN_ESS", 401), ("TUNING", {"sig_figs": 5})])
+def test_a_fit_under_other_settings_is_not_reused(monkeypatch, name, value):
+    stan.fit(PROGRAM, DATA, stan.Effort())
+    monkeypatch.setattr(stan, name, value)
+    monkeypatch.setattr(stan, "sample", lambda *_: pytest.fail("sampled again"))
+    with pytest.raises(pytest.fail.Exception):
+        stan.fit(PROGRAM, DATA, stan.Effort())
+
+
+def test_draws_come_chain_after_chain(monkeypatch):
+    model, effort = stan.compiled(PROGRAM), stan.Effort(warmup=100, draws=20)
+    four, _ = stan.sample(model, DATA, effort)
+    first = stan.by_chain(four["eta"])[:, 0]
+    monkeypatch.setattr(stan, "CHAINS", 1)
+    alone, _ = stan.sample(model, DATA, effort)
+    assert np.array_equal(first, alone["eta"].T)
 
 
 def test_an_interrupted_compile_is_started_again(empty_cache, monkeypatch):

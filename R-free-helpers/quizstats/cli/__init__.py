@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, to keep `--help` quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -8,6 +10,8 @@ from quizstats.cli import pubquiz, quizbowl, site, umactually
 from quizstats.cli.output import print_notes
 from quizstats.core.errors import QuizstatsError
 from quizstats.core.options import in_command
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 app = typer.Typer(
     help="Who is really best at trivia?",
@@ -23,6 +27,9 @@ for commands in (site, umactually, pubquiz, quizbowl):
 def main() -> None:
     """Run a command. A failure that the user can act on is one message and exit status 2."""
     in_command.set(True)
+    # Libraries load many objects that are never garbage, and searching them slows a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="quizstats")
     except (QuizstatsError, OSError) as error:

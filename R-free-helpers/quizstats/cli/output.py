@@ -17,7 +17,7 @@ Format = Annotated[
 Worksheet = Annotated[str | None, typer.Option(help="Which worksheet of a workbook to read.")]
 
 _ROWS_SHOWN = 50
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def print_notes(notes: Iterable[str]) -> None:
@@ -40,18 +40,18 @@ def print_frame(
 
 
 def _print_table(frame: "pl.DataFrame", shown: Mapping[str, str]) -> None:
-    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
 
-    columns = []
-    for name, number_format in shown.items():
-        values = frame[name].head(_ROWS_SHOWN)
-        cells = [_cell(name, ""), *(_cell(value, number_format) for value in values)]
-        width = max(map(cell_len, cells))
-        gaps = [" " * (width - cell_len(cell)) for cell in cells]
-        pairs = (gaps, cells) if values.dtype.is_numeric() else (cells, gaps)
-        columns.append([left + right for left, right in zip(*pairs, strict=True)])
-    for row in zip(*columns, strict=True):
-        print("  ".join(row).rstrip())
+    table = Table(box=None, pad_edge=False)
+    for name in shown:
+        justify: Literal["left", "right"] = "right" if frame[name].dtype.is_numeric() else "left"
+        table.add_column(Text(_cell(name, "")), justify=justify)
+    for row in frame.head(_ROWS_SHOWN)[list(shown)].iter_rows():
+        table.add_row(*map(Text, map(_cell, row, shown.values())))
+    # Told the terminal's true size, rich would cut names and numbers short to fit it.
+    Console(width=sys.maxsize, height=sys.maxsize).print(table)
     if frame.height > _ROWS_SHOWN:
         print_notes([f"The first {_ROWS_SHOWN} of {frame.height:,} rows. --format csv gives all."])
 

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from itertools import islice
 
-import numpy as np
 import polars as pl
 
 from quizstats.core.errors import InputError
@@ -27,7 +26,7 @@ def scan_delimited(name: str, content: bytes, limit: Limit) -> pl.LazyFrame:
     separator = max("\t;,", key=lambda separator: _regularity(_row_widths(head, separator)))
     line_end = "\r" if b"\r" in head and b"\n" not in head else "\n"
     has_quotes = b'"' in content
-    if has_quotes and not _is_strict(content, separator, line_end):
+    if has_quotes:
         content = _well_quoted(name, content, separator.encode(), line_end.encode())
     width = max(_row_widths(content[:_HEAD_BYTES], separator))
     limit.check(name, 1, width)
@@ -57,19 +56,6 @@ def _regularity(widths: list[int]) -> int:
     """How many rows a separator splits, plus how many it splits alike."""
     split = Counter(width for width in widths if width > 1)
     return split.total() + max(split.values(), default=0)
-
-
-def _is_strict(content: bytes, separator: str, line_end: str) -> bool:
-    """Whether quotation marks only enclose whole cells, each on one line. Quick for any number."""
-    text = np.frombuffer(content, np.uint8)
-    marks, line_ends = (np.flatnonzero(text == ord(character)) for character in ('"', line_end))
-    is_edge = np.isin(np.arange(256), list(f'{separator}"\r\n'.encode()))
-    return bool(
-        len(marks) % 2 == 0
-        and is_edge[text.take(marks[::2] - 1, mode="clip")].all()
-        and is_edge[text.take(marks[1::2] + 1, mode="clip")].all()
-        and not (marks.searchsorted(line_ends) % 2).any()
-    )
 
 
 def _well_quoted(name: str, content: bytes, separator: bytes, line_end: bytes) -> bytes:

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from bs4.dammit import UnicodeDammit
-
 from quizstats.core.errors import InputError
 
 type PathLike = str | os.PathLike[str]
@@ -54,6 +52,8 @@ def read_bytes(path: PathLike, limit_mb: int) -> bytes:
 
 def to_utf8(data: bytes) -> bytes:
     """Text as plain UTF-8: by its byte-order mark, else as UTF-8, else as Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
     # In that fixed order, since guessing garbles short files.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     is_ready = text.original_encoding == "utf-8"  # which saves copying a large file

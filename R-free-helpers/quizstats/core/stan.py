@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from quizstats.core import cache, toolchain
+from quizstats.core.convergence import rhat_and_ess
 from quizstats.core.errors import FitError, ToolError
 from quizstats.core.progress import step
-from quizstats.core.project import ROOT
+from quizstats.core.project import root
 
 if TYPE_CHECKING:
     from cmdstanpy import CmdStanModel
@@ -26,6 +26,7 @@ CHAINS = 4
 MAX_RHAT = 1.01
 MIN_ESS = 400
 _RETRY_ACCEPTANCE = (0.95, 0.99, 0.999)
+_STORED_FORM = 1  # Part of a fit's key: raise it when `fit` stores something else.
 TUNING = {
     "inits": 0.1,  # Far from zero, sums of many skills overwhelm the arithmetic.
     "adapt_init_phase": 10,  # Steps are slow until the first estimate of the scales.
@@ -67,13 +68,14 @@ class Fit:
 
 def program(name: str) -> Path:
     """The path of one of the project's Stan programs."""
-    return ROOT / "stan" / f"{name}.stan"
+    return root() / "stan" / f"{name}.stan"
 
 
 def fit(source: Path, data: Mapping[str, Any], effort: Effort) -> Fit:
     """Sample the posterior, with more effort if need be. Raises `FitError` if nothing helps."""
     content = json.dumps(data, default=lambda array: array.tolist(), sort_keys=True)
-    key = cache.digest(source.read_bytes(), content, repr(effort), Path(__file__).read_bytes())
+    settings = effort, CHAINS, TUNING, MAX_RHAT, MIN_ESS, _RETRY_ACCEPTANCE, _STORED_FORM
+    key = cache.digest(source.read_bytes(), content, repr(settings))
 
     def build(folder: Path) -> None:
         model = compiled(source)
@@ -134,34 +136,25 @@ def sample(
             )
         except RuntimeError as error:
             raise FitError(f"Stan could not sample: {str(error).strip()[:300]}") from error
-        table = pl.concat(_read_chain(path) for path in run.csv_files)
-    columns: dict[str, list[str]] = {}
-    for column in table.columns:
-        if not column.endswith("__"):
-            columns.setdefault(column.partition(".")[0], []).append(column)
-    draws = {name: table.select(names).to_numpy() for name, names in columns.items()}
-    return draws, int(table["divergent__"].sum())
+        variables = run.stan_variables()
+        divergences = int(run.method_variables()["divergent__"].sum())
+    draws = {
+        name: values.reshape(len(values), -1, order="F").astype(np.float32)
+        for name, values in variables.items()
+    }
+    return draws, divergences
 
 
 def diagnose(draws: Draws, divergences: int) -> Diagnostics:
     """Rank-normalised split R-hat and bulk ESS (Vehtari and others, 2021) over all variables."""
-    from arviz_stats.base import array_stats
-
-    chains = by_chain(np.hstack(list(draws.values())))
-    rhat, ess = array_stats.rhat(chains), array_stats.ess(chains)
+    elements = (chains for values in draws.values() for chains in by_chain(values))
+    rhat, ess = np.transpose([rhat_and_ess(chains) for chains in elements])
     return Diagnostics(float(rhat.max()), float(ess.min()), divergences)
 
 
-def by_chain(values: NDArray[Any]) -> NDArray[np.float64]:
+def by_chain(values: NDArray[Any]) -> NDArray[Any]:
     """Draws by elements, rearranged as elements by chains by draws."""
-    return np.ascontiguousarray(values.T, dtype=float).reshape(values.shape[1], CHAINS, -1)
-
-
-def _read_chain(path: str) -> pl.DataFrame:
-    with Path(path).open() as file:
-        header = next(line for line in file if not line.startswith("#"))
-    schema = dict.fromkeys(header.strip().split(","), pl.Float32)
-    return pl.read_csv(path, comment_prefix="#", schema=schema, quote_char=None)
+    return values.T.reshape(values.shape[1], CHAINS, -1)
 
 
 def sound_sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> Fit:

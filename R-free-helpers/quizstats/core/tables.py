@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -86,15 +85,12 @@ def to_number(text: pl.Expr) -> pl.Expr:
 
 def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
     data = read_bytes(path, limit.megabytes)
-    # Decoding keeps to one core, which leaves another for the checksum.
-    with ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(hashlib.sha256, data)
-        if data.startswith(workbooks.SIGNATURES):
-            cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
-            sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
-        else:
-            sheet = scan_delimited(path.name, to_utf8(data), limit)
-    return path.name, sheet.with_row_index("row", offset=1), digest.result().hexdigest()
+    if data.startswith(workbooks.SIGNATURES):
+        cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
+        sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
+    else:
+        sheet = scan_delimited(path.name, to_utf8(data), limit)
+    return path.name, sheet.with_row_index("row", offset=1), hashlib.sha256(data).hexdigest()
 
 
 def _collect(name: str, cells: pl.LazyFrame) -> pl.DataFrame:

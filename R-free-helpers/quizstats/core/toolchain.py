@@ -21,7 +21,8 @@ env -0
 def activate() -> None:
     """Run this conda environment's activation scripts, which set `CMDSTAN` and the compiler."""
     prefix = Path(sys.prefix).resolve()
-    if os.environ.get("CONDA_PREFIX") == sys.prefix or not (prefix / "conda-meta").is_dir():
+    active = os.environ.get("CONDA_PREFIX")
+    if (active and Path(active).resolve() == prefix) or not (prefix / "conda-meta").is_dir():
         return
     listing = subprocess.check_output(["bash", "-c", _ACTIVATE, "activate", prefix])
     os.environb.update(line.partition(b"=")[::2] for line in listing.split(b"\0") if line)
