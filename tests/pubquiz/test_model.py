@@ -6,8 +6,8 @@ import pytest
 from scipy.integrate import quad
 
 from benchmarks import calibration
-from quizstats.core import cache, stan
-from quizstats.pubquiz import latent_skill, model, published, read_quiz
+from quizstats.core import stan
+from quizstats.pubquiz import latent_skill, model, read_quiz
 from support import INPUTS, rows
 
 
@@ -61,8 +61,3 @@ def test_one_round_does_not_outrank_a_consistent_winner(write, quizstats):
 def test_no_scale_of_points_can_game_it():
     quiz = read_quiz(INPUTS / "pubquiz" / "clean.csv")
     assert latent_skill(replace(quiz, scores=quiz.scores**3)).equals(latent_skill(quiz))
-
-
-def test_the_stored_trial_is_of_this_program():
-    trial, _ = published.bayes_trial()
-    assert set(trial["program_sha256"]) == {cache.path_digest(stan.program("ranks"))}

@@ -13,6 +13,7 @@ from quizstats.pubquiz import (
     Quiz,
     compare_systems,
     evaluate,
+    path_to_victory,
     published,
     read_quiz,
     standings,
@@ -105,14 +106,31 @@ def test_the_articles_examples():
         "corrected",
         "reproduced",
     ]
-    impossible, accomplice, *_ = published.worked_examples().iter_rows(named=True)
-    assert [impossible[name] == 1 for name in systems.SYSTEMS] == [False, True, True, True, False]
-    assert accomplice["z-score"] == 1 < accomplice["rank"]
 
 
-def test_the_simulation_is_seeded_and_scores_as_users_do():
-    assert evaluate.accuracy(200).equals(evaluate.accuracy(200))
-    assert not evaluate.accuracy(200).equals(evaluate.accuracy(200, seed=2))
+def test_the_tidy_frame_has_every_player_in_every_round(write):
+    quiz = read_quiz(write("team,Film,Golf\nAl,7/10,3\nBo,,4\n"), lower_wins="Golf")
+    assert quiz.to_frame().columns == ["player", "round", "score", "maximum", "lower_wins"]
+    assert quiz.to_frame().rows() == [
+        ("Al", "Film", 7, 10, False),
+        ("Al", "Golf", 3, None, True),
+        ("Bo", "Film", None, 10, False),
+        ("Bo", "Golf", 4, None, True),
+    ]
+
+
+def test_the_path_starts_at_a_first_round_and_holds_through_a_missed_one():
+    quiz = quiz_of(np.array([[np.nan, 9, 1], [5, np.nan, 7], [4, 2, 3]]))
+    assert path_to_victory(quiz, top=2).rows() == [
+        ("p1", 1, "r0", 1),
+        ("p1", 2, "r1", 1),
+        ("p1", 3, "r2", 1),
+        ("p0", 2, "r1", 1),
+        ("p0", 3, "r2", 2),
+    ]
+
+
+def test_simulated_quizzes_are_scored_as_users_are():
     games = evaluate.simulate(30, alike=False)
     for name, system in systems.SYSTEMS.items():
         quizzes = (
@@ -121,16 +139,6 @@ def test_the_simulation_is_seeded_and_scores_as_users_do():
         assert [(1, "p0") in places(quiz, name) for quiz in quizzes] == list(
             games.wins(system, 0) > 0
         )
-
-
-def test_a_claim_can_fail_or_be_unclear():
-    tables = evaluate.accuracy(2000), evaluate.exploits(2000)
-    ties = [(-0.1, 0.01), (0.01, 0.01), (0.1, 0.01)]
-    assert [published.claims(*tables, tie)["verdict"][5] for tie in ties] == [
-        "holds",
-        "unclear",
-        "fails",
-    ]
 
 
 def test_the_command_compares_systems_and_saves_the_chart(quizstats, tmp_path):

@@ -3,9 +3,11 @@
 from quizstats.pubquiz.data import Quiz
 from quizstats.pubquiz.model import latent_skill
 from quizstats.pubquiz.rank import compare_systems, path_to_victory, standings, verdict
+from quizstats.pubquiz.rank.systems import SYSTEMS
 from quizstats.pubquiz.read import read_quiz
 
 __all__ = [
+    "SYSTEMS",
     "Quiz",
     "compare_systems",
     "latent_skill",

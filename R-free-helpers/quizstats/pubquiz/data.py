@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from quizstats.core.editions import Edition
@@ -24,14 +25,19 @@ class Quiz:
     notes: tuple[str, ...] = ()
 
     @property
-    def points(self) -> Array:
-        """The scores that can be added up: NaN in a round that the lowest score wins."""
-        return np.where(self.lower_wins, np.nan, self.scores)
-
-    @property
     def order(self) -> Array:
         """The scores with higher always better: a lower-wins round changes sign."""
         return np.where(self.lower_wins, -self.scores, self.scores)
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each player in each round. A missed round's `score` is null."""
+        rounds = {"round": self.rounds, "maximum": self.maximum, "lower_wins": self.lower_wins}
+        return (
+            pl.DataFrame({"player": self.players})
+            .join(pl.DataFrame(rounds), how="cross", maintain_order="left_right")
+            .insert_column(2, pl.Series("score", self.scores.ravel()))
+            .fill_nan(None)
+        )
 
     def reading(self) -> list[str]:
         """How the sheet was read."""

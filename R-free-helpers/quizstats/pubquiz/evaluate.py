@@ -1,19 +1,18 @@
 """Simulated quizzes among players of known skill, scored by the functions that users call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from quizstats.core.cache import digest
-from quizstats.core.editions import Edition
 from quizstats.pubquiz.data import Array
 from quizstats.pubquiz.rank.systems import SYSTEMS, System, half_of
 
 QUIZZES = 10_000
 PLAYERS = 8
 SEED = 1
+RIGGED_ROUND = {"questions": 50, "accomplice": 48, "others": 3}  # expected scores
 _SKILL_SPREAD = 0.6
 _FORM_SPREAD = 0.4
 _SKIPPED = 2
@@ -56,49 +55,21 @@ def simulate(quizzes: int = QUIZZES, *, alike: bool, seed: int = SEED) -> Quizze
     rounds = (quizzes, 1, PLAYERS)
     length = np.full(rounds, 10) if alike else rng.choice([5, 10, 20, 50], rounds)
     difficulty = 0 if alike else rng.normal(0, 1, rounds)
-    points = rng.binomial(length, _chance(skill[..., None] + form - difficulty)).astype(float)
+    chance = 1 / (1 + np.exp(-(skill[..., None] + form - difficulty)))
+    points = rng.binomial(length, chance).astype(float)
     points[:, range(PLAYERS), range(PLAYERS)] = np.nan
     return Quizzes(skill, form, points, length[:, 0].astype(float))
 
 
-def accuracy(quizzes: int = QUIZZES, seed: int = SEED) -> pl.DataFrame:
-    """How often the most skilled player wins, and by how much that differs from mean rank."""
+def exploits(honest: Quizzes, seed: int = SEED) -> pl.DataFrame:
+    """Columns `trick, system, gain, error`: what cheating adds to a chance of winning."""
     rows = []
-    for rounds, alike in (("Rounds alike", True), ("Rounds differ", False)):
-        games = simulate(quizzes, alike=alike, seed=seed)
-        wins = [games.wins(system, games.skill.argmax(axis=1)) for system in SYSTEMS.values()]
-        for system, won in zip(SYSTEMS.values(), wins, strict=True):
-            rows.append((rounds, system.title, *estimate(won), *estimate(won - wins[0])))
-    columns = ["rounds", "system", "best_wins", "error", "lead_on_rank", "lead_error"]
-    return pl.DataFrame(rows, columns, orient="row")
-
-
-def exploits(quizzes: int = QUIZZES, seed: int = SEED) -> pl.DataFrame:
-    """What each trick adds to its beneficiary's chance of winning, when rounds are alike."""
-    honest = simulate(quizzes, alike=True, seed=seed)
-    rows = []
-    for system in SYSTEMS.values():
+    for name, system in SYSTEMS.items():
         fair = [honest.wins(system, player) for player in (0, 1)]
-        for name, player, min_rounds, tricked in _tricks(honest, system, seed):
+        for trick, player, min_rounds, tricked in _tricks(honest, system, seed):
             gain = tricked.wins(system, player, min_rounds) - fair[player]
-            rows.append((name, system.title, *estimate(gain)))
-    table = pl.DataFrame(rows, ["trick", "system", "gain", "error"], orient="row")
-    return table.sort(
-        pl.col("trick").cast(pl.Enum(table["trick"].unique(maintain_order=True))),
-        maintain_order=True,
-    )
-
-
-def cost_of_ties(quizzes: int = QUIZZES, seed: int = SEED) -> tuple[float, float]:
-    """What ties add to the setter's chance under mean rank, against breaking them at random."""
-    honest = simulate(quizzes, alike=True, seed=seed)
-    rng = np.random.default_rng([seed, 2])
-    short = rng.binomial(2, _chance(honest.skill + honest.form[..., 0])).astype(float)
-    tied, broken = (
-        honest.with_first_round(scores, 3).wins(SYSTEMS["rank"], 0)
-        for scores in (short, short + rng.random(short.shape))
-    )
-    return estimate(tied - broken)
+            rows.append((trick, name, *estimate(gain)))
+    return pl.DataFrame(rows, ["trick", "system", "gain", "error"], orient="row")
 
 
 def estimate(values: Array) -> tuple[float, float]:
@@ -106,44 +77,26 @@ def estimate(values: Array) -> tuple[float, float]:
     return float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values)))
 
 
-def edition(quizzes: int = QUIZZES, seed: int = SEED) -> Edition:
-    """The edition of results from these settings."""
-    points = simulate(quizzes, alike=False, seed=seed).points
-    return Edition.of_simulation(
-        f"{quizzes:,} simulated quizzes, seed {seed}", digest(points.tobytes())
-    )
-
-
 def _tricks(
     honest: Quizzes, system: System, seed: int
 ) -> Iterator[tuple[str, int, int | None, Quizzes]]:
     """Each trick's name, who gains by it, the rounds needed for a place, and the quizzes."""
     rng = np.random.default_rng([seed, 1])
-    yield "An impossible round", 0, None, honest.with_first_round(0, 10)
-    tailored = rng.binomial(50, np.where(np.arange(PLAYERS) == 1, 0.96, 0.06), honest.skill.shape)
-    yield "A round for an accomplice", 1, None, honest.with_first_round(tailored.astype(float), 50)
+    yield "impossible_round", 0, None, honest.with_first_round(0, 10)
+    questions = RIGGED_ROUND["questions"]
+    expected = np.where(np.arange(PLAYERS) == 1, RIGGED_ROUND["accomplice"], RIGGED_ROUND["others"])
+    tailored = rng.binomial(questions, expected / questions, honest.skill.shape).astype(float)
+    yield "accomplice", 1, None, honest.with_first_round(tailored, questions)
     form = np.where(np.arange(PLAYERS) == 0, np.inf, honest.form[:, 0])
     weakest = form.argsort(axis=1).argsort(axis=1) < _SKIPPED
-    yield "Skipping two weak rounds", 0, None, honest.with_missed(weakest)
-    leads = _leads(honest, system.places)
-    for name, needed in (
-        ("Leaving while ahead", 1),
-        ("Leaving, with half required", half_of(PLAYERS)),
-    ):
+    yield "skipping", 0, None, honest.with_missed(weakest)
+    leads = np.column_stack([_leads(honest, system, played + 1) for played in range(PLAYERS)])
+    for name, needed in (("leaving", 1), ("leaving_after_half", half_of(PLAYERS))):
         may_leave = leads & (np.arange(PLAYERS) >= needed)
         gone = np.cumsum(may_leave, axis=1) - may_leave > 0
         yield name, 0, needed, honest.with_missed(gone)
 
 
-def _leads(games: Quizzes, places: Callable[[Array, Array, int], Array]) -> np.ndarray:
-    """Whether the first player is in first place after each round."""
-    return np.column_stack(
-        [
-            places(games.points[..., :played], games.maximum[:, :played], 1)[:, 0] == 1
-            for played in range(1, PLAYERS + 1)
-        ]
-    )
-
-
-def _chance(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-log_odds))
+def _leads(games: Quizzes, system: System, played: int) -> np.ndarray:
+    """Whether the first player is in first place after so many rounds."""
+    return system.places(games.points[..., :played], games.maximum[:, :played], 1)[:, 0] == 1

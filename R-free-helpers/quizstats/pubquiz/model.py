@@ -13,29 +13,23 @@ from quizstats.pubquiz.rank import standings
 
 EFFORT = stan.Effort(warmup=500, draws=1000, acceptance=0.95)
 MAX_SCORES = 5_000
-LIMITS = f"The Bayesian model needs two players, and at most {MAX_SCORES:,} scores."
 
 
 def latent_skill(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
     """The standings by mean rank, with median `skill`, its intervals and `probability_best`."""
-    if not can_fit(quiz.scores):
-        raise InputError(LIMITS)
+    played = ~np.isnan(quiz.scores)
+    if played.any(axis=1).sum() < 2 or played.sum() > MAX_SCORES:
+        raise InputError(f"The Bayesian model needs two players and at most {MAX_SCORES:,} scores.")
     table = standings(quiz, min_rounds=min_rounds).select("rank", "player", "mean_rank", "rounds")
     # By name, so that the order of the sheet's rows does not touch the draws.
     players = sorted(table.filter(pl.col("rounds") > 0)["player"])
-    row = {player: index for index, player in enumerate(quiz.players)}
-    data = stan_input(quiz.order[[row[player] for player in players]])
+    data = stan_input(quiz.order[[quiz.players.index(player) for player in players]])
     skill = skills(stan.fit(stan.program("ranks"), data, EFFORT).draws)
     best = win_shares(skill).mean(axis=0)
     estimates = pl.DataFrame(
         {"player": players, **intervals(skill, "skill"), "probability_best": best}
     )
     return table.join(estimates, on="player", how="left", maintain_order="left")
-
-
-def can_fit(scores: Array) -> bool:
-    played = ~np.isnan(scores)
-    return bool(played.any(axis=1).sum() > 1 and played.sum() <= MAX_SCORES)
 
 
 def skills(draws: stan.Draws) -> Array:

@@ -1,7 +1,5 @@
 """A quiz's standings, as frames."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 
@@ -55,32 +53,20 @@ def compare_systems(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
     return table.join(pl.DataFrame(others), on="player", maintain_order="left")
 
 
-def round_by_round(quiz: Quiz, players: Sequence[str]) -> pl.DataFrame:
-    """These players' `score`, `proportion`, `rank` and `running_mean_rank` in each round."""
-    ranks = systems.ranks(quiz.order)
+def path_to_victory(quiz: Quiz, min_rounds: int | None = None, top: int = 10) -> pl.DataFrame:
+    """The leaders' mean rank after each round, from the first that they played."""
+    leaders = standings(quiz, min_rounds=min_rounds)["player"].head(top)
+    ranks = systems.ranks(quiz.order)[[quiz.players.index(player) for player in leaders]]
     played = np.cumsum(~np.isnan(ranks), axis=1)
-    measures = {
-        "score": quiz.scores,
-        "proportion": systems.proportions(quiz.points, quiz.maximum),
-        "rank": ranks,
-        "running_mean_rank": np.nancumsum(ranks, axis=1) / np.where(played > 0, played, np.nan),
-    }
-    rows = [quiz.players.index(player) for player in players]
+    rows, columns = np.nonzero(played)
     return pl.DataFrame(
         {
-            "player": [player for player in players for _ in quiz.rounds],
-            "round_number": [number + 1 for _ in players for number in range(len(quiz.rounds))],
-            "round": list(quiz.rounds) * len(players),
-            **{name: _series(values[rows].ravel()) for name, values in measures.items()},
+            "player": leaders.gather(rows),
+            "round_number": columns + 1,
+            "round": pl.Series(quiz.rounds).gather(columns),
+            "running_mean_rank": np.nancumsum(ranks, axis=1)[rows, columns] / played[rows, columns],
         }
     )
-
-
-def path_to_victory(quiz: Quiz, min_rounds: int | None = None, top: int = 10) -> pl.DataFrame:
-    """The leaders' mean rank after each round."""
-    leaders = standings(quiz, min_rounds=min_rounds)["player"].head(top).to_list()
-    path = round_by_round(quiz, leaders).drop("score", "proportion", "rank")
-    return path.drop_nulls("running_mean_rank")
 
 
 def verdict(table: pl.DataFrame) -> str:

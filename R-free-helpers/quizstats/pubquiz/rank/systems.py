@@ -27,13 +27,6 @@ def ranks(points: Array) -> Array:
     return np.where(np.isnan(points), np.nan, ranked)
 
 
-def proportions(points: Array, maximum: Array) -> Array:
-    """Points as a share of each round's maximum, or of its best score where that is NaN."""
-    best = np.fmax.reduce(points, axis=-2, keepdims=True)
-    limit = np.abs(np.where(np.isnan(maximum[..., None, :]), best, maximum[..., None, :]))
-    return np.asarray(points / np.where(limit > 0, limit, 1))
-
-
 def z_scores(points: Array) -> Array:
     """Standard deviations above each round's mean; 0 in a round where everyone ties."""
     # From the best score first, so that equal scores give exactly 0.
@@ -58,7 +51,10 @@ def imputed_total(points: Array, maximum: Array) -> Array:
 
 
 def mean_percentage(points: Array, maximum: Array) -> Array:
-    return 100 * _mean(proportions(points, maximum))
+    """Of each round's maximum, or of its best score where that is NaN."""
+    best = np.fmax.reduce(points, axis=-2, keepdims=True)
+    limit = np.abs(np.where(np.isnan(maximum[..., None, :]), best, maximum[..., None, :]))
+    return 100 * _mean(points / np.where(limit > 0, limit, 1))
 
 
 def mean_z_score(points: Array, maximum: Array) -> Array:
@@ -67,7 +63,6 @@ def mean_z_score(points: Array, maximum: Array) -> Array:
 
 @dataclass(frozen=True)
 class System:
-    title: str
     column: str
     score: Callable[[Array, Array], Array]
     lowest_wins: bool = False
@@ -91,11 +86,11 @@ class System:
 
 
 SYSTEMS: dict[SystemName, System] = {
-    "rank": System("Mean rank", "mean_rank", mean_rank, lowest_wins=True),
-    "total": System("Simple total", "total", simple_total, adds_points=True),
-    "imputed": System("Mean imputation", "imputed_total", imputed_total, adds_points=True),
-    "percentage": System("Percentage", "percentage", mean_percentage, adds_points=True),
-    "z-score": System("Z-score", "z_score", mean_z_score),
+    "rank": System("mean_rank", mean_rank, lowest_wins=True),
+    "total": System("total", simple_total, adds_points=True),
+    "imputed": System("imputed_total", imputed_total, adds_points=True),
+    "percentage": System("percentage", mean_percentage, adds_points=True),
+    "z-score": System("z_score", mean_z_score),
 }
 
 
