@@ -133,5 +133,14 @@ def test_one_buzz_with_no_room_or_tossup_makes_a_page(write, run_page):
     assert not exhibit_ids(page) & {"bpa-highest-games", "bpa-variations"}
 
 
+def test_a_table_with_no_positions_gets_no_charts(write, run_page):
+    path = write("round,team,player,buzz_value,buzz_location_pct\n1,North,Ada,10,\n")
+    assert exhibit_ids(run_page("own.qmd", buzzes=path)) == {
+        "bpa-players",
+        "bpa-teams",
+        "bpa-categories",
+    }
+
+
 def test_the_page_of_another_tournament_never_names_the_threads(page_source):
     assert "regionals" not in page_source("own.qmd").lower()
