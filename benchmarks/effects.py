@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from quizstats.umactually import model, read_league
+from quizstats.umactually import evaluate, model, read_league
 from quizstats.umactually.data import Game
-from quizstats.umactually.evaluate import holdout
 from quizstats.umactually.model.forecast import game_odds
 from quizstats.umactually.model.stan_input import Effects
 
@@ -45,15 +44,15 @@ VARIANTS: dict[str, tuple[Callable[[Game], list[Game]], Effects]] = {
 def trial() -> pl.DataFrame:
     """Each variant's log score per question, and its difference from the current model's."""
     rows = []
-    for past, games in holdout.held_out(read_league()):
+    for past, games in evaluate.held_out(read_league()):
         for name, (recast, effects) in VARIANTS.items():
             seen = replace(past, games=tuple(part for game in past.games for part in recast(game)))
-            posterior = model.fit_design(model.design(seen, "current", effects), holdout.EFFORT)
+            posterior = model.fit_design(model.design(seen, "current", effects), model.EFFORT)
             for game in games:
                 total = sum(_log_score(posterior, part, effects) for part in recast(game))
                 rows.append((game.code, name, len(game.winners), total))
     scores = pl.DataFrame(rows, ["episode", "method", "count", "total"], orient="row")
-    return holdout.summarise(scores, CURRENT)
+    return evaluate.summarise(scores, CURRENT)
 
 
 def _log_score(posterior: model.Posterior, game: Game, effects: Effects) -> float:
@@ -61,7 +60,7 @@ def _log_score(posterior: model.Posterior, game: Game, effects: Effects) -> floa
     for side in range(len(game.sides)):
         for effect in effects(game, side):
             odds.strength[:, side] += posterior.effects[effect]
-    return holdout.log_score(odds, game)
+    return evaluate.log_score(odds, game)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""The data for `transcription.stan`, counted without the package's own model code."""
+"""The data for `stan/skill_plain.stan`, counted without the package's own model code."""
 
-from pathlib import Path
 from typing import Any
 
+from quizstats.core import stan
 from quizstats.umactually import League
 
-PROGRAM = Path(__file__).with_suffix(".stan")
+PROGRAM = stan.program("skill_plain")
 
 
 def transcription_data(league: League) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from benchmarks import calibration, transcription
 from quizstats import umactually
 from quizstats.core import stan
 from quizstats.core.editions import Edition
-from quizstats.umactually import evaluate, model
+from quizstats.umactually import model
 from quizstats.umactually.data import MAX_SIDES, MAX_TEAM_SIZE, Game, League
+from quizstats.umactually.evaluate.replays import replay_all
 from quizstats.umactually.model import questions
 from quizstats.umactually.model.forecast import game_odds
 from support import SAMPLES, refusal, rows
@@ -177,10 +178,16 @@ def test_an_easy_host_is_not_mistaken_for_skill():
 
 def test_replays_cover_every_side_of_every_game():
     league = umactually.read_league(SAMPLES / "league.csv")
-    replays = evaluate.replay_all(umactually.fit(league), league)
+    replays = replay_all(umactually.fit(league), league)
     assert replays["actual"].to_list() == [score for game in league.games for score in game.tally]
-    coverage = evaluate.coverage(replays)
-    assert (coverage["adjusted"] <= coverage["inside"]).all()
+    assert (replays["below"] < replays["at_most"]).all()
+
+
+def test_the_chance_of_being_better_counts_draws():
+    posterior = umactually.fit(umactually.read_league(SAMPLES / "league.csv"))
+    few = replace(posterior, skill=np.array([[3.0, 1, 2], [1, 2, 3], [3, 2, 1]]))
+    better = umactually.chance_better(few, posterior.players[:3])
+    assert (3 * better).tolist() == [[0, 2, 2], [1, 0, 1], [1, 2, 0]]
 
 
 def test_a_typo_never_passes_as_a_newcomer(quizstats):

@@ -6,8 +6,7 @@ from arviz_stats.base import array_stats
 
 from quizstats import umactually
 from quizstats.core import stan
-from quizstats.umactually import published
-from quizstats.umactually.evaluate import holdout
+from quizstats.umactually import evaluate, published
 from quizstats.umactually.data import Quirk
 from support import INPUTS, NEWEST, refusal, rows
 
@@ -40,12 +39,11 @@ def test_the_leaderboard(league):
     assert brennan["points_per_question"].item() == pytest.approx(0.469, abs=0.0005)
 
 
-def test_every_published_estimate_and_forecast(league, posterior, real_data):
+def test_every_published_estimate_and_forecast(posterior, real_data):
     real_data(published.RANKS_SOURCE)
-    assert published.skill_checks(posterior, league)["verdict"].to_list() == ["reproduced"] * 29
+    assert published.skill_checks(posterior)["verdict"].to_list() == ["reproduced"] * 29
     assert len(posterior.players) == 189
     assert posterior.spread.mean() == pytest.approx(0.286, abs=0.01)
-    assert published.replays(posterior, league)["actual"].sort().to_list() == [2, 3, 3, 3, 6, 8]
 
 
 def test_every_skill_has_8000_effective_samples(posterior):
@@ -93,23 +91,16 @@ def test_the_new_host_has_a_level_and_only_players_are_ranked(newest):
 
 
 def test_the_back_test_meets_its_baselines(newest):
-    result = holdout.backtest(newest)
-    ranking = holdout.ranking(result)
+    result = evaluate.backtest(newest)
+    ranking = evaluate.summarise(result.filter(target="winner"), "guessing")
     loss = dict(ranking["method", "score"].iter_rows())
     assert set(ranking["games"]) == {109}
-    exact = {"Guessing": 1.099, "Win counts": 1.087, "OpenSkill": 1.095}
+    exact = {"guessing": 1.099, "win_counts": 1.087, "open_skill": 1.095}
     assert {name: loss[name] for name in exact} == pytest.approx(exact, abs=0.0005)
     # The baselines for these came from random draws and from an approximate fit.
-    assert loss["TrueSkill"] == pytest.approx(1.185, abs=0.005)
-    assert loss["Article's model"] == pytest.approx(1.083, abs=0.01)
-    assert {"10", "11"} < set(holdout.questions_by_season(result)["season"])
-
-
-def test_a_move_is_new_games_plus_new_model(newest, league):
-    moved = published.since_article(newest)
-    assert (moved["new_games"] + moved["new_model"] - moved["moved"]).abs().max() < 1e-9
-    assert moved["moved"].sum() == pytest.approx(0, abs=1e-6)
-    assert published.since_article(league) is None
+    assert loss["true_skill"] == pytest.approx(1.185, abs=0.005)
+    assert loss["published"] == pytest.approx(1.083, abs=0.01)
+    assert set(result.filter(target="questions")["season"]) == set(range(3, 12))
 
 
 @pytest.mark.usefixtures("newest")

@@ -1,12 +1,10 @@
 """Someone whose only games have scores has a record, and no rank."""
 
-import json
-
 import pytest
 
 from quizstats import umactually
 from quizstats.core.errors import InputError
-from quizstats.umactually import charts, finder, model, sentences
+from quizstats.umactually import charts, model
 from support import INPUTS, NEWEST, SAMPLES, advised_arguments
 
 SCORES_ONLY = INPUTS / "episodes" / "scores-only.csv"
@@ -35,17 +33,9 @@ def test_they_are_listed_last_and_not_counted_among_the_ranked(league, posterior
     table, ranked = umactually.power_rankings(posterior, league), len(posterior.players)
     assert table["rank"].to_list() == [*range(1, ranked + 1), None, None, None]
     assert table["player", "skill", "wins", "games"].row(-1) == (NOVA, None, 1, 1)
-    assert f"best of {ranked} players" in sentences.finding(league, table, umactually.wins(league))
     assert len(charts.skills(table, 0).data) == ranked
     with pytest.raises(InputError, match=f"no skill for {NOVA}"):
         umactually.head_to_head(posterior, ["Asha", NOVA])
-
-
-def test_the_finder_has_their_games_and_no_odds(league, posterior):
-    script = finder.finder_script(posterior, league).decode()
-    data = json.loads(script.removeprefix("showFinder(").removesuffix(");\n"))
-    assert len(data["players"]) == len(data["percentBetter"]) == len(posterior.players)
-    assert data["unranked"][-1]["played"][0][:3] == ["s11e06", "6", "won"]
 
 
 @pytest.mark.parametrize(

@@ -61,10 +61,10 @@ def true_skill(past: Sequence[Game]) -> Forecaster:
 
 
 RIVALS: dict[str, Callable[[Sequence[Game]], Forecaster]] = {
-    "Guessing": guessing,
-    "Win counts": win_counts,
-    "OpenSkill": open_skill,
-    "TrueSkill": true_skill,
+    "guessing": guessing,
+    "win_counts": win_counts,
+    "open_skill": open_skill,
+    "true_skill": true_skill,
 }
 
 

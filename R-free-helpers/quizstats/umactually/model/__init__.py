@@ -62,6 +62,25 @@ def fit(league: League, model: Model = "current", effort: stan.Effort = EFFORT) 
     return fit_design(design(league, model), effort)
 
 
+def quick_fit(league: League, model: Model = "current", *, reuse_full: bool = False) -> Posterior:
+    """`fit` with fewer draws, and the same checks: enough for means, though not for intervals.
+
+    These are the first draws of each of `fit`'s chains. `reuse_full` takes them from there,
+    which changes no result, and saves sampling if that fit is in the cache.
+    """
+    plan = design(league, model)
+    # With fewer draws, the worst of so many R-hats would often fail, and a retry costs far more.
+    effort = replace(EFFORT, draws=800 if len(plan.players) < 500 else 1000)
+    if reuse_full:
+        full = stan.fit(stan.program("skill"), plan.data, EFFORT).draws
+        if len(full["alpha"]) == stan.CHAINS * EFFORT.draws:  # Otherwise it was a retry.
+            early = np.arange(len(full["alpha"])) % EFFORT.draws < effort.draws
+            draws = {name: values[early] for name, values in full.items()}
+            if (diagnostics := stan.diagnose(draws, divergences=0)).passed:
+                return posterior(plan, draws, diagnostics)
+    return fit_design(plan, effort)
+
+
 def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
     result = stan.fit(stan.program("skill"), plan.data, effort)
     return posterior(plan, result.draws, result.diagnostics)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -41,7 +42,7 @@ def matchup(
     rng = np.random.default_rng(SEED)
     shiny = rng.random((len(posterior.average), questions)) < plan.shiny_share
     scores = simulate(odds(posterior, sides, host, shiny.astype(float), rng), rng).sum(axis=1)
-    return score_table(sides, scores)
+    return pl.DataFrame(score_columns(sides, scores))
 
 
 def game_odds(posterior: Posterior, game: Game, rng: np.random.Generator) -> Odds:
@@ -54,19 +55,17 @@ def replay(posterior: Posterior, game: Game) -> pl.DataFrame:
     """The forecast of a real game, beside the questions that each side really won."""
     rng = np.random.default_rng(SEED)
     scores = simulate(game_odds(posterior, game, rng), rng).sum(axis=1)
-    return score_table(game.sides, scores).with_columns(actual=pl.Series(game.tally))
+    return pl.DataFrame(score_columns(game.sides, scores) | {"actual": game.tally})
 
 
-def score_table(sides: Sequence[Sequence[str]], scores: NDArray[np.int64]) -> pl.DataFrame:
+def score_columns(sides: Sequence[Sequence[str]], scores: NDArray[np.int64]) -> dict[str, Any]:
     """A summary of simulated scores, which are draws by sides."""
-    return pl.DataFrame(
-        {
-            "player": ["+".join(side) for side in sides],
-            "win_probability": win_shares(scores).mean(axis=0),
-            "expected_score": scores.mean(axis=0),
-            **intervals(scores, "median_score"),
-        }
-    )
+    return {
+        "player": ["+".join(side) for side in sides],
+        "win_probability": win_shares(scores).mean(axis=0),
+        "expected_score": scores.mean(axis=0),
+        **intervals(scores, "median_score"),
+    }
 
 
 def _line_up(names: Sequence[str], plan: Design, newcomers: Sequence[str]) -> list[list[str]]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
-from string import ascii_uppercase
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from quizstats.umactually.model import Array, Posterior, host_effect
@@ -20,6 +19,11 @@ class Odds:
     strength: Array  # draws by sides, against a strength of 0 for "nobody"
     shared: Array  # draws by questions: the chance of several winners
     further: Array  # draws
+
+    @cached_property
+    def alone(self) -> Array:
+        """Who wins a question that is not shared: draws by sides, and then "nobody"."""
+        return softmax(np.column_stack([self.strength, np.zeros(len(self.strength))]))
 
 
 def softmax(strength: Sequence[float] | Array) -> Array:
@@ -65,14 +69,14 @@ def simulate(game: Odds, rng: np.random.Generator) -> NDArray[np.bool_]:
     chance = rng.random((draws, questions))
     count = np.sum([chance < _at_least(game, size) for size in range(2, sides + 1)], axis=0)
     count += (count > 0) | (time.min(axis=0) < give_up)
-    return np.stack([(time < own).sum(axis=0) < count for own in time], axis=-1)
+    # Each side's questions stay together in memory, which makes adding them up far quicker.
+    return np.moveaxis(np.array([(time < own).sum(axis=0) < count for own in time]), 0, -1)
 
 
 def probability(game: Odds, question: int, winners: frozenset[int]) -> Array:
     """For each draw, the chance that exactly these sides win a question, counted from 0."""
     if len(winners) < 2:
-        chances = softmax(np.column_stack([game.strength, np.zeros(len(game.strength))]))
-        return (1 - game.shared[:, question]) * chances[:, min(winners, default=-1)]
+        return (1 - game.shared[:, question]) * game.alone[:, min(winners, default=-1)]
     size = _at_least(game, len(winners))[:, question]
     if len(winners) < game.strength.shape[1]:
         size = size * (1 - game.further)
@@ -89,17 +93,6 @@ def drawn_first(strength: Array, winners: frozenset[int]) -> Array:
             paths = [reach[drawn - {s}] * weight[:, s] / (weight[:, s] + rest) for s in drawn]
             reach[drawn] = np.sum(paths, axis=0)
     return reach[winners]
-
-
-def pair_paths(skills: Sequence[float]) -> pl.DataFrame:
-    """Every order in which two of players A, B, C... could be drawn, with its chance."""
-    chances = dict(zip(ascii_uppercase, softmax(skills), strict=False))
-    rows = [
-        (first, second, chances[first], chances[second] / (1 - chances[first]))
-        for first, second in permutations(chances, 2)
-    ]
-    paths = pl.DataFrame(rows, ["first", "second", "first_chance", "second_chance"], orient="row")
-    return paths.with_columns(chance=pl.col("first_chance") * pl.col("second_chance"))
 
 
 def _at_least(game: Odds, winners: int) -> Array:

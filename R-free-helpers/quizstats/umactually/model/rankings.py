@@ -46,7 +46,9 @@ def mean_ranks(posterior: Posterior, players: Sequence[str]) -> Array:
 def chance_better(posterior: Posterior, players: Sequence[str]) -> Array:
     """A matrix: the chance that the row's player has more skill than the column's."""
     skill = np.ascontiguousarray(_skills(posterior, players).T)
-    return np.array([(row > skill).mean(axis=1) for row in skill])
+    # Counting packed bits is several times as fast as a mean of booleans.
+    better = [np.bitwise_count(np.packbits(row > skill, axis=1)).sum(axis=1) for row in skill]
+    return np.array(better) / len(posterior.skill)
 
 
 def head_to_head(posterior: Posterior, players: Sequence[str]) -> pl.DataFrame:
