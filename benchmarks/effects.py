@@ -47,7 +47,7 @@ def trial() -> pl.DataFrame:
     for past, games in evaluate.held_out(read_league()):
         for name, (recast, effects) in VARIANTS.items():
             seen = replace(past, games=tuple(part for game in past.games for part in recast(game)))
-            posterior = model.fit_design(model.design(seen, "current", effects), model.EFFORT)
+            posterior = model.fit_design(model.design(seen, "current", effects), model.QUICK)
             for game in games:
                 total = sum(_log_score(posterior, part, effects) for part in recast(game))
                 rows.append((game.code, name, len(game.winners), total))

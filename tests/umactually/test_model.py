@@ -16,6 +16,7 @@ from quizstats.umactually.data import MAX_SIDES, MAX_TEAM_SIZE, Game, League
 from quizstats.umactually.evaluate.replays import replay_all
 from quizstats.umactually.model import questions
 from quizstats.umactually.model.forecast import game_odds
+from quizstats.umactually.model.rankings import chance_better
 from support import SAMPLES, refusal, rows
 
 HOME = ("--episodes", SAMPLES / "league.csv")
@@ -186,7 +187,7 @@ def test_replays_cover_every_side_of_every_game():
 def test_the_chance_of_being_better_counts_draws():
     posterior = umactually.fit(umactually.read_league(SAMPLES / "league.csv"))
     few = replace(posterior, skill=np.array([[3.0, 1, 2], [1, 2, 3], [3, 2, 1]]))
-    better = umactually.chance_better(few, posterior.players[:3])
+    better = chance_better(few, posterior.players[:3])
     assert (3 * better).tolist() == [[0, 2, 2], [1, 0, 1], [1, 2, 0]]
 
 

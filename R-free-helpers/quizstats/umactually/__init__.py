@@ -3,25 +3,18 @@
 from quizstats.umactually.data import League
 from quizstats.umactually.model import Posterior, fit, quick_fit
 from quizstats.umactually.model.forecast import matchup, replay
-from quizstats.umactually.model.rankings import (
-    chance_better,
-    head_to_head,
-    mean_ranks,
-    power_rankings,
-)
+from quizstats.umactually.model.rankings import head_to_head, power_rankings
 from quizstats.umactually.rank import data_report, unanswered, wins
 from quizstats.umactually.read import fetch_latest, read_league
 
 __all__ = [
     "League",
     "Posterior",
-    "chance_better",
     "data_report",
     "fetch_latest",
     "fit",
     "head_to_head",
     "matchup",
-    "mean_ranks",
     "power_rankings",
     "quick_fit",
     "read_league",

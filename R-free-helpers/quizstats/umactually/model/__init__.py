@@ -20,6 +20,10 @@ type Model = Literal["current", "published"]
 type Array = NDArray[np.floating[Any]]
 
 EFFORT = stan.Effort(warmup=200, draws=2000)
+# With fewer draws, the worst of the players' R-hats often fails, and a retry costs far more.
+QUICK = replace(EFFORT, draws=750)
+_QUICK_WITH_MANY = stan.Effort(warmup=100, draws=1000, acceptance=0.65)  # Longer steps, so fewer.
+_MANY_PLAYERS = 1000
 
 
 @dataclass(frozen=True)
@@ -63,22 +67,21 @@ def fit(league: League, model: Model = "current", effort: stan.Effort = EFFORT) 
 
 
 def quick_fit(league: League, model: Model = "current", *, reuse_full: bool = False) -> Posterior:
-    """`fit` with fewer draws, and the same checks: enough for means, though not for intervals.
+    """`fit` with fewer draws and the same checks. In a small league, each chain's first draws.
 
-    These are the first draws of each of `fit`'s chains. `reuse_full` takes them from there,
-    which changes no result, and saves sampling if that fit is in the cache.
+    `reuse_full` takes those from `fit`, which changes no result and is quick if that is cached.
     """
     plan = design(league, model)
-    # With fewer draws, the worst of so many R-hats would often fail, and a retry costs far more.
-    effort = replace(EFFORT, draws=800 if len(plan.players) < 500 else 1000)
+    if len(plan.players) > _MANY_PLAYERS:
+        return fit_design(plan, _QUICK_WITH_MANY)
     if reuse_full:
         full = stan.fit(stan.program("skill"), plan.data, EFFORT).draws
         if len(full["alpha"]) == stan.CHAINS * EFFORT.draws:  # Otherwise it was a retry.
-            early = np.arange(len(full["alpha"])) % EFFORT.draws < effort.draws
+            early = np.arange(len(full["alpha"])) % EFFORT.draws < QUICK.draws
             draws = {name: values[early] for name, values in full.items()}
             if (diagnostics := stan.diagnose(draws, divergences=0)).passed:
                 return posterior(plan, draws, diagnostics)
-    return fit_design(plan, effort)
+    return fit_design(plan, QUICK)
 
 
 def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
