@@ -30,7 +30,7 @@ benchmark: $(READY)
 	$(BIN)/python -m benchmarks
 
 freeze: $(READY)
-	$(BIN)/python -m quizstats.site.stored
+	$(BIN)/python assets/store_results.py
 
 # The stamp is written last, so an interrupted set-up starts again.
 $(READY): environment.yml pyproject.toml

@@ -3,7 +3,7 @@ project:
   output-dir: _site
   render:
     - posts/*/index.qmd
-    - "*.qmd"
+    - /*.qmd
   pre-render: assets/pre_render.py
   post-render: assets/post_render.py
   resources:
@@ -51,7 +51,6 @@ format:
     highlight-style: a11y
     code-fold: true
     code-copy: false
-    code-overflow: wrap
     toc: true
     toc-depth: 2
     toc-expand: true

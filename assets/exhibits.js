@@ -5,6 +5,9 @@ const siteRoot = new URL("..", document.currentScript.src).href;
 // Quarto marks a page's citation as an item of a list that is not there.
 document.querySelector(".quarto-appendix-citeas")?.removeAttribute("role");
 
+// Long lines of code scroll sideways, which a keyboard can do only where it can focus.
+for (const code of document.querySelectorAll("div.sourceCode")) code.tabIndex = 0;
+
 function sortValue(cell, numeric) {
   const text = cell.textContent.trim();
   if (text === "–") return null;

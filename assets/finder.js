@@ -1,4 +1,4 @@
-// The player finder. It shows what quizstats/umactually/finder.py computed.
+// The player finder. It shows what posts/season/index.qmd computed.
 
 function showFinder({ players: ranked, unranked = [], percentBetter }) {
   const players = [...ranked, ...unranked];

@@ -18,8 +18,8 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Tests that share built chapters stay in one process."""
     for item in items:
-        if {"sites", "checkout"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.xdist_group("site"))
+        for shared in {"sites", "small_project", "installed"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(shared))
 
 
 @pytest.fixture(scope="session")
@@ -39,6 +39,11 @@ def real_data(unavailable):
             unavailable(f"needs {name}: run `quizstats fetch`, or set QUIZSTATS_DATA")
 
     return locate
+
+
+@pytest.fixture(scope="session")
+def all_data(real_data):
+    return [real_data(name) for name in sources.catalogue()]
 
 
 @pytest.fixture(scope="session")

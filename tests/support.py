@@ -3,18 +3,24 @@
 import ast
 import io
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import polars as pl
+import yaml
 
-from quizstats.core.project import ROOT
+from quizstats.core import toolchain
+from quizstats.core.project import ORIGINAL
 
+ROOT = ORIGINAL
 INPUTS = Path(__file__).with_name("inputs")
 SAMPLES = ROOT / "data" / "samples"
 NEWEST = "umactually-2026-04-17.json"
@@ -94,6 +100,41 @@ def serving(handler):
 
 def copy_checkout(target):
     unwanted = shutil.ignore_patterns(
-        ".conda-env", ".git", ".*_cache", ".quarto", "_site", "__pycache__"
+        ".conda-env", ".git", ".*_cache", ".quarto", "_freeze", "_site", "__pycache__"
     )
     return Path(shutil.copytree(ROOT, target, ignore=unwanted))
+
+
+def keep_only_chapters(project, chapters):
+    """Put small chapters, given by name and source, in place of a project's own."""
+    shutil.rmtree(project / "posts")
+    for name, source in chapters.items():
+        (project / "posts" / name).mkdir(parents=True)
+        (project / "posts" / name / "index.qmd").write_text(source)
+    settings = yaml.safe_load((project / "_quarto.yml").read_text())
+    links = [{"text": name.title(), "href": f"posts/{name}/index.qmd"} for name in chapters]
+    settings["website"]["navbar"]["left"] = links
+    (project / "_quarto.yml").write_text(yaml.safe_dump(settings))
+
+
+def quarto_environment(**variables):
+    """What Quarto finds in an activated environment."""
+    toolchain.activate()
+    return (
+        os.environ | {"QUARTO_PYTHON": sys.executable} | {k: str(v) for k, v in variables.items()}
+    )
+
+
+def quarto(project, *arguments, **variables):
+    """Run plain Quarto. Keyword arguments are environment variables."""
+    environment = quarto_environment(**variables)
+    command = [toolchain.quarto(), *arguments]
+    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
+
+
+def tracked_files(folder):
+    """The content of each file that git would track in a report folder."""
+    subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    listing = ["git", "ls-files", "-z", "--others", "--cached", "--exclude-standard"]
+    names = subprocess.check_output(listing, cwd=folder, text=True).strip("\0").split("\0")
+    return {name: (folder / name).read_bytes() for name in names}

@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from quizstats.core.project import PACKAGE, ROOT
-from quizstats.exhibits import notebook
+from quizstats.core.project import PACKAGE
+from support import ROOT
 
 LAYERS = {"core": 0, "exhibits": 1, "site": 3, "cli": 4}
 GAME = 2
+CHAPTERS = sorted(ROOT.glob("posts/*/"))
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,9 @@ GAME = 2
     ids=lambda p: p.name,
 )
 def test_imports_run_one_way(folder):
-    nodes = [node for path in folder.glob("*.py") for node in ast.walk(ast.parse(path.read_text()))]
+    nodes = [
+        node for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))
+    ]
     imported = {
         f"{node.module}.{alias.name}".split(".")[1]
         for node in nodes
@@ -34,13 +37,41 @@ def test_help_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
 
 
-@pytest.mark.parametrize("page", sorted(ROOT.glob("posts/*/*.qmd")), ids=lambda p: p.parent.name)
-def test_a_chapters_code_passes_ruff(page):
-    # A notebook ends its cells on bare values, and its prose is in long lines.
-    lint = ["ruff", "check", "--ignore", "B018,E501,F811,I001", "--stdin-filename", "page.ipynb"]
-    book = notebook.from_page(page.read_text())
-    run = subprocess.run([sys.executable, "-m", *lint], input=book, capture_output=True, cwd=ROOT)
-    assert run.returncode == 0, run.stdout.decode()
+def cells(chapter):
+    text = "".join(page.read_text() for page in sorted(chapter.glob("*.qmd")))
+    return re.findall(r"(?ms)^```\{python\}\n(.*?)^```$", text)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.name)
+def test_a_chapter_uses_only_what_the_manual_documents(chapter):
+    nodes = [node for cell in cells(chapter) for node in ast.walk(ast.parse(cell))]
+    imports = [n for n in nodes if isinstance(n, ast.ImportFrom) and "quizstats" in n.module]
+    local = {alias.asname or alias.name for node in imports for alias in node.names}
+    used = {alias.name for node in imports for alias in node.names} | {
+        node.attr
+        for node in nodes
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in local
+    }
+    manual = (ROOT / "docs" / "api.md").read_text()
+    assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual)))) == set()
+    assert [node.module for node in imports if f"`{node.module}" not in manual] == []
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.name)
+def test_a_chapter_shows_its_analysis_and_folds_no_bare_caption(chapter):
+    def is_caption(cell):
+        calls = {ast.unparse(n.func) for n in ast.walk(ast.parse(cell)) if isinstance(n, ast.Call)}
+        return calls and calls <= {"chapter.figure", "chapter.table", "chapter.finding", "text"}
+
+    shown = [cell for cell in cells(chapter) if "#| echo: false" not in cell]
+    assert [cell for cell in shown if is_caption(cell)] == []
+    assert any("#| code-fold: false" in cell and "assert_" in cell for cell in shown)
+
+
+@pytest.mark.parametrize("game", ["umactually", "pubquiz", "quizbowl"])
+def test_the_games_have_the_same_files(game):
+    names = {path.stem for path in (PACKAGE / game).glob("[!_]*")}
+    assert names - {"model"} == {"data", "read", "rank", "evaluate", "published", "charts"}
 
 
 def test_the_newest_chapter_names_no_player_season_or_count():

@@ -8,9 +8,10 @@ from importlib.metadata import version
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
-from quizstats.core import sources
-from quizstats.core.project import ROOT
+from quizstats.cli import app
+from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "rerun.qmd", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -34,14 +35,21 @@ def checkout(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_runs(command, quizstats, checkout, real_data):
+def test_a_command_runs(command, checkout, request, monkeypatch):
     if "--add" in command or "data/samples" not in command:
-        for name in sources.catalogue():
-            real_data(name)
+        request.getfixturevalue("all_data")
+    # Builds are slow, and tests/site makes each kind.
+    builds = []
+    monkeypatch.setattr("quizstats.site.build", lambda out, **inputs: builds.append(inputs) or [])
     arguments = shlex.split(command, comments=True)[1:]
-    run = quizstats(*arguments)
-    assert run.returncode == 0, run.stderr
-    assert run.stdout or (checkout / "_site" / "index.html").exists()
+    run = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert run.exit_code == 0, run.stderr
+    if arguments[0] == "site":
+        assert len(builds) == 1
+    elif arguments[0] == "new":
+        assert (checkout / arguments[1] / "_quarto.yml").exists()
+    else:
+        assert run.stdout
     if "--chart" in arguments:
         assert (checkout / arguments[arguments.index("--chart") + 1]).stat().st_size
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from quizstats.core import cache, toolchain
-from support import INPUTS, SAMPLES, copy_checkout, refusal
+from quizstats.site import new
+from support import INPUTS, SAMPLES, copy_checkout, refusal, tracked_files
 
 
 def call(*command, **options):
@@ -28,16 +29,14 @@ def git_url(checkout):
     return f"git+{checkout.as_uri()}"
 
 
-@pytest.fixture(scope="module", params=[wheel_from_sdist, git_url])
-def installed(request, tmp_path_factory):
+def install(folder, package):
     """A new environment with the package installed, which borrows this one's libraries."""
-    folder = tmp_path_factory.mktemp("a stranger")
     environment = folder / "their environment"
     call(sys.executable, "-m", "venv", "--without-pip", environment)
     packages = next(environment.glob("lib/python*/site-packages"))
     # A path alone: the .pth files there, which point at the checkout, are not followed.
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    source = request.param(copy_checkout(folder / "checkout"))
+    source = package(copy_checkout(folder / "checkout"))
     pip = [
         "-m",
         "pip",
@@ -49,6 +48,11 @@ def installed(request, tmp_path_factory):
     ]
     call(environment / "bin" / "python", *pip, source)
     return environment
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("a stranger"), wheel_from_sdist)
 
 
 def run(installed, *arguments, **options):
@@ -78,12 +82,21 @@ def test_every_command_works_and_writes_nothing_into_the_package(installed, tmp_
         ["pubquiz", SAMPLES / "quiz.csv", "--bayes"],
         ["bpa", INPUTS / "buzzes" / "modaq"],
         ["site", "--out", "my site"],
+        ["new", "my report"],
     ):
         result = run(installed, *arguments, cwd=here, env=variables)
         assert result.returncode == 0, result.stderr
     assert (here / "my site" / "exhibits" / "bpa-curve.svg").exists()
-    assert [path.name for path in here.iterdir()] == ["my site"]
+    assert sorted(path.name for path in here.iterdir()) == ["my report", "my site"]
+    assert tracked_files(here / "my report") == tracked_files(new(tmp_path / "from the checkout"))
     assert package_files(installed) == before
+
+
+def test_a_git_address_installs_the_same_files(installed, tmp_path):
+    def names(environment):
+        return {path.relative_to(environment) for path in package_files(environment)}
+
+    assert names(install(tmp_path, git_url)) == names(installed)
 
 
 def test_without_quarto_or_cmdstan(installed, tmp_path):
@@ -101,7 +114,7 @@ def test_without_quarto_or_cmdstan(installed, tmp_path):
     result = run(
         installed,
         "site",
-        env=os.environ | with_quarto | {"CMDSTAN": "", "QUIZSTATS_CACHE": ""},
+        env=os.environ | with_quarto | {"CMDSTAN": "", "QUIZSTATS_CACHE": str(tmp_path / "cache")},
         cwd=tmp_path,
     )
     assert "needs CmdStan: install it" in refusal(result)

@@ -235,7 +235,7 @@ def unpacks_hugely():
     file = io.BytesIO()
     with (
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
-        book.open("a.xml", "w") as part,
+        book.open("content.xml", "w") as part,
     ):
         for _ in range(300):
             part.write(bytes(1_000_000))

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import polars as pl
 import pytest
+from great_tables import GT
 
 from quizstats.core.editions import Edition
 from quizstats.exhibits import charts, images
@@ -55,12 +56,15 @@ def test_a_downloaded_image_has_its_caption_above_and_its_source_below(tmp_path)
     )
 
 
-def test_the_sites_address_reaches_citations_and_embed_codes(write, monkeypatch):
-    settings = write("website: {site-url: 'https://example.org/quiz'}", "_quarto.yml")
-    monkeypatch.setenv("QUARTO_PROJECT_ROOT", str(settings.parent))
+def test_a_tables_csv_has_every_row_unrounded_and_its_id_is_its_own(tmp_path, monkeypatch):
+    monkeypatch.setenv("QUARTO_PROJECT_ROOT", str(tmp_path))
     chapter = Chapter("demo", Edition.of_examples(0))
-    shown = chapter.table("demo-values", FRAME, {"name": "Name"}, title="Values")
-    assert "url = {https://example.org/quiz/posts/demo/index.html#demo-values}" in shown.html
-    assert "https://example.org/quiz/exhibits/demo-values.html" in shown.html
+    frame = FRAME.with_columns(pl.col("value") / 8, unshown=1)
+    table = GT(frame.head(2).drop("unshown")).fmt_number("value", decimals=1)
+    shown = chapter.table("demo-values", table, data=frame, title="Values")
+    assert "<td>1.1</td>" in shown.page
+    assert "The first 2 of 3 rows" in shown.page
+    saved = pl.read_csv(next(tmp_path.rglob("demo-values.csv")))
+    assert saved[:, :-3].equals(frame.drop("unshown"))
     with pytest.raises(ValueError, match="used twice"):
-        chapter.table("demo-values", FRAME, {"name": "Name"}, title="Values")
+        chapter.table("demo-values", table, title="Values")

@@ -101,11 +101,6 @@ def test_a_parameter_that_cannot_apply_is_refused(run, parameters):
         run(**parameters)
 
 
-def test_the_example_says_that_it_has_no_worksheet(run):
-    # Not an error: `quizstats site --worksheet` may be meant for another game's file.
-    assert "no worksheet" in run(worksheet="Scores")["about"]
-
-
 @pytest.mark.parametrize(
     ("table", "lower_wins", "winner"),
     [

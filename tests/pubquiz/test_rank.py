@@ -14,7 +14,6 @@ from quizstats.pubquiz import (
     compare_systems,
     evaluate,
     path_to_victory,
-    published,
     read_quiz,
     standings,
 )
@@ -99,13 +98,6 @@ def test_the_reindeer(real_data):
     table = standings(read_quiz(real_data("pubquiz-reindeer.csv")))
     assert " ".join(table["player"]) == "Blitzen Cupid Comet Prancer Dasher Vixen Donner Rudolph"
     assert table["mean_rank"].to_list() == [11 / 6, 19 / 6, 3.4, 3.6, 3.8, 4.4, 29 / 6, 5]
-
-
-def test_the_articles_examples():
-    assert published.checks()["verdict"].to_list() == ["reproduced"] * 8 + [
-        "corrected",
-        "reproduced",
-    ]
 
 
 def test_the_tidy_frame_has_every_player_in_every_round(write):

@@ -100,7 +100,6 @@ def test_another_tournament_is_ranked_and_the_threads_parts_stay(page, run_page)
 @pytest.mark.parametrize(
     ("given", "reason"),
     [
-        ({"worksheet": "Buzzes"}, "Give its path as `buzzes`"),
         ({"tossups": 0}, "must be from 1"),
         ({"curve": "Chris Rey"}, "Did you mean Chris Ray"),
     ],

@@ -6,8 +6,8 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 from playwright.sync_api import sync_playwright
 
-from quizstats.core import sources
-from support import HOSTILE, serving
+from quizstats.site import new
+from support import HOSTILE, serving, tracked_files
 
 
 @pytest.fixture(scope="session")
@@ -17,24 +17,23 @@ def sites(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def build(quizstats, sites):
-    def build(name, *options, **variables):
-        run = quizstats("site", "--out", sites / name, *options, **variables)
-        assert run.returncode == 0, run.stderr
-        return sites / name
-
-    return build
+def report(tmp_path_factory):
+    """A report folder, in which the real chapters are computed once for all of the tests."""
+    return new(tmp_path_factory.mktemp("my report"))
 
 
 @pytest.fixture(scope="session")
-def site(build):
-    """The default site: from the real data if it is at hand, and otherwise from `_freeze/`."""
-    return build("report")
+def site(quizstats, sites, report):
+    """The default site: from the real data if it is at hand, and otherwise from stored results."""
+    run = quizstats("site", "--out", sites / "report", cwd=report)
+    assert run.returncode == 0, run.stderr
+    return sites / "report"
 
 
 @pytest.fixture(scope="session")
-def all_data(real_data):
-    return [real_data(name) for name in sources.catalogue()]
+def copy_report(report, site, tmp_path_factory):
+    """Another report folder, with the same frozen chapters."""
+    return lambda: shutil.copytree(report, tmp_path_factory.mktemp("copy") / "report")
 
 
 @pytest.fixture(scope="session")
@@ -81,8 +80,13 @@ def own_files(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def own_site(build, own_files, site):
-    return build("own", *own_files)
+def own_site(quizstats, copy_report, own_files, sites):
+    folder = copy_report()
+    before = tracked_files(folder)
+    run = quizstats("site", "--out", sites / "own", *own_files, cwd=folder)
+    assert run.returncode == 0, run.stderr
+    assert tracked_files(folder) == before
+    return sites / "own"
 
 
 @pytest.fixture(scope="session")

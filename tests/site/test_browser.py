@@ -4,8 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from quizstats.core.project import ROOT
-from support import HOSTILE
+from support import HOSTILE, ROOT
 
 PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
@@ -38,6 +37,7 @@ def test_a_page_is_whole_light_and_accessible(visit, site, path):
         for v in violations
         if v["impact"] in ("serious", "critical")
     ] == []
+    page.evaluate("document.querySelectorAll('.sourceCode').forEach((code) => code.remove())")
     prose = page.inner_text("main")
     assert not [raw for raw in ("{python}", "&#", "\\frac", "np.float", "None") if raw in prose]
 

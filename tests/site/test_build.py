@@ -1,80 +1,62 @@
+"""`quizstats site` on the real chapters."""
+
 import json
-import os
+import runpy
 import shutil
-import subprocess
 
 import polars as pl
 import pytest
 
-from quizstats.core import cache, toolchain
-from quizstats.core.project import ROOT
-from quizstats.site import chapters
-from support import INPUTS, NEWEST, SAMPLES, copy_checkout, refusal
+from quizstats.core.errors import InputError, SourceError
+from quizstats.site import new, pages
+from support import INPUTS, NEWEST, SAMPLES, refusal, tracked_files
 
-PAGE = """---
-title: Tiny
-subtitle: A new game
-quizstats:
-  sources: [pubquiz-reindeer.csv]
----
-
-```{python}
-from quizstats.core import editions, sources, wording
-from quizstats.exhibits.chapter import Chapter
-
-number = int(sources.locate("pubquiz-reindeer.csv").read_text())
-Chapter("tiny", editions.Edition.of_examples(0)).finding(f"We came {wording.ordinal(number)}.")
-```
-"""
+EVERY_CHAPTER = {"leaderboard", "skill", "season", "pub-quiz", "bpa"}
 
 
-def tracked_digest():
-    return [cache.path_digest(ROOT / name) for name in ("_freeze", "posts", "data", "assets")]
+def frozen_at(folder):
+    return {p.parts[-4]: p.stat().st_mtime_ns for p in folder.glob("_freeze/posts/*/*/*/html.json")}
 
 
-def test_with_no_data_the_site_is_built_from_stored_results(quizstats, tmp_path, site):
-    for kind in ("models", "chapters"):
-        (tmp_path / kind).symlink_to(cache.cache_folder() / kind)
+def test_with_no_data_the_site_is_built_from_stored_results(quizstats, copy_report, tmp_path):
+    folder = copy_report()
     nothing = {"QUIZSTATS_DATA": "", "QUIZSTATS_CACHE": tmp_path}
-    run = quizstats("site", cwd=tmp_path, **nothing)
+    run = quizstats("site", cwd=folder, **nothing)
     assert "stored results: bpa, leaderboard, season and skill" in run.stderr
-    pages = tmp_path.glob("_site/posts/*/index.html")
-    assert [p.parent.name for p in pages if "stored-notice" not in p.read_text()] == ["pub-quiz"]
-    assert "From stored results" in (tmp_path / "_site" / "index.html").read_text()
-    assert (tmp_path / "_site" / "exhibits" / "skill-intervals.png").exists()
+    built = folder.glob("_site/posts/*/index.html")
+    assert [p.parent.name for p in built if "stored-notice" not in p.read_text()] == ["pub-quiz"]
+    for page in ("index.html", "figures.html"):
+        assert (folder / "_site" / page).read_text().count("From stored results") == 4
+    skill = (folder / "_site" / "posts" / "skill" / "index.html").read_text()
+    assert skill.count("From stored results") == skill.count('<figure class="exhibit')
+    assert (folder / "_site" / "exhibits" / "skill-intervals.png").exists()
     # They never stand in for a file that the user gave.
     assert NEWEST in refusal(
-        quizstats("site", "--add", SAMPLES / "tonight.csv", cwd=tmp_path, **nothing)
+        quizstats("site", "--add", SAMPLES / "tonight.csv", cwd=folder, **nothing)
     )
-
-
-def test_stored_results_are_small():
-    assert sum(path.stat().st_size for path in chapters.STORED.rglob("*")) < 8_000_000
 
 
 @pytest.mark.usefixtures("all_data")
-def test_adding_episodes_recomputes_their_chapter_alone_and_changes_no_tracked_file(build, site):
-    before, tracked = set((cache.cache_folder() / "chapters").glob("*/")), tracked_digest()
-    added = build("added", "--add", INPUTS / "episodes" / "new-season.csv")
-    (computed,) = set((cache.cache_folder() / "chapters").glob("*/")) - before
-    assert (computed / "exhibits" / "season.ipynb").exists()
-    assert tracked_digest() == tracked
+def test_adding_episodes_recomputes_their_chapter_alone_and_changes_no_tracked_file(
+    quizstats, copy_report, site
+):
+    folder = copy_report()
+    before, tracked = frozen_at(folder), tracked_files(folder)
+    run = quizstats("site", "--add", INPUTS / "episodes" / "new-season.csv", cwd=folder / "posts")
+    assert run.returncode == 0, run.stderr
+    added = shutil.move(folder / "posts" / "_site", folder / "_site")
+    assert {name for name, _ in frozen_at(folder).items() - before.items()} == {"season"}
+    assert tracked_files(folder) == tracked
     table = pl.read_csv(added / "exhibits" / "season-power-rankings.csv")
-    record = {
-        player: (wins, games)
-        for player, wins, games in table["player", "wins", "games"].iter_rows()
-    }
-    assert (
-        record["Brennan Lee Mulligan"][0],
-        record["Erika Ishii"][0],
-        record["Nova Example"],
-    ) == (10, 6, (1, 2))
-    assert (
-        "New players: Nova Example and Otto Sample"
-        in (added / "posts/season/index.html").read_text()
-    )
+    record = {player: tuple(rest) for player, *rest in table["player", "wins", "games"].rows()}
+    assert (record["Brennan Lee Mulligan"][0], record["Erika Ishii"][0]) == (10, 6)
+    assert record["Nova Example"] == (1, 2)
+    page = (added / "posts/season/index.html").read_text()
+    assert "New players: Nova Example and Otto Sample" in page
     name = "exhibits/skill-power-rankings.csv"
     assert (added / name).read_bytes() == (site / name).read_bytes()
+    cells = json.loads((added / "exhibits" / "season.ipynb").read_text())["cells"]
+    assert "add = ['new-season.csv']" in "".join(cells[1]["source"])
 
 
 def test_a_bad_file_is_refused_before_anything_is_built(quizstats, tmp_path):
@@ -84,66 +66,46 @@ def test_a_bad_file_is_refused_before_anything_is_built(quizstats, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_build_is_never_stale_and_a_failure_keeps_the_site(quizstats, tmp_path, write):
-    """In a copy of the project whose one chapter is new, and needed no change to the package."""
-    project = copy_checkout(tmp_path / "a copy")
-    shutil.rmtree(project / "posts")
-    write(PAGE, "a copy/posts/tiny/index.qmd")
-    settings = (project / "_quarto.yml").read_text().replace("posts/leaderboard/", "posts/tiny/")
-    lines = [line for line in settings.splitlines() if "href: posts/" not in line or "tiny" in line]
-    (project / "_quarto.yml").write_text("\n".join(lines).replace("# site-url", "site-url"))
-    for page in ("figures.qmd", "rerun.qmd"):
-        (project / page).write_text("Nothing here.")
-    data = write("1", "data/pubquiz-reindeer.csv")
-    variables = {"PYTHONPATH": str(project / "R-free-helpers"), "QUIZSTATS_DATA": str(data.parent)}
-
-    def build():
-        run = quizstats("site", cwd=project, **variables)
-        page = (project / "_site" / "index.html").read_text()
-        return run.returncode, page.partition("We came ")[2].partition(".")[0]
-
-    assert build() == (0, "1st")
-    data.write_text("2")
-    assert build() == (0, "2nd")
-    wording = project / "R-free-helpers" / "quizstats" / "core" / "wording.py"
-    wording.write_text(wording.read_text().replace('"nd"', '"nds"'))
-    assert build() == (0, "2nds")
-    data.write_text("not a number")
-    assert build() == (2, "2nds")
-    for number in ("3rd", "4th"):
-        data.write_text(number[0])
-        subprocess.run(
-            [toolchain.quarto(), "render", "--quiet"],
-            cwd=project,
-            env=os.environ | variables,
-            check=True,
-        )
-        assert f"We came {number}" in (project / "_site" / "index.html").read_text()
-    data.write_text("1")
-    assert build() == (0, "1st")
+@pytest.mark.usefixtures("all_data")
+@pytest.mark.parametrize(
+    ("changed", "chapters"),
+    [
+        ("stan/skill.stan", {"skill", "season"}),
+        ("stan/ranks.stan", {"pub-quiz"}),
+        ("data/published/quizbowl.toml", {"bpa"}),
+        ("data/simulated/bayes-against-rank.csv", {"pub-quiz"}),
+        ("data/samples/quiz.csv", set()),
+        ("_quarto.yml", set()),
+        ("package/umactually/rank.py", {"leaderboard", "skill", "season"}),
+        ("package/quizbowl/__init__.py", {"bpa"}),
+        ("package/cli/site.py", set()),
+        ("package/core/wording.py", EVERY_CHAPTER),
+        ("package/exhibits/theme.py", EVERY_CHAPTER),
+    ],
+)
+def test_a_chapter_depends_on_its_game_its_data_and_the_shared_code(
+    tmp_path, monkeypatch, changed, chapters
+):
+    folder = new(tmp_path)
+    monkeypatch.setattr(pages, "PACKAGE", shutil.copytree(pages.PACKAGE, folder / "package"))
+    before = {page.name: page.key() for page in pages.find(folder, {})}
+    (folder / changed).write_bytes((folder / changed).read_bytes() + b"\n")
+    assert {p.name for p in pages.find(folder, {}) if p.key() != before[p.name]} == chapters
 
 
-def test_a_changed_stan_program_or_address_changes_every_key(tmp_path, monkeypatch):
-    project = copy_checkout(tmp_path / "copy")
-    monkeypatch.setattr(chapters, "ROOT", project)
-    keys = {chapters.shared_key()}
-    for name, old, new in (
-        ("stan/ranks.stan", "std_normal", "exponential"),
-        ("_quarto.yml", "# site-url", "site-url"),
-    ):
-        (project / name).write_text((project / name).read_text().replace(old, new))
-        keys.add(chapters.shared_key())
-    assert len(keys) == 3
+def test_a_new_report_never_overwrites_anything(write, tmp_path):
+    write("mine", "index.qmd")
+    with pytest.raises(InputError, match="already in use"):
+        new(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_freezing_refuses_data_that_is_not_the_pinned_edition(all_data, write, monkeypatch):
-    from quizstats.core.errors import SourceError
-    from quizstats.site import freeze
-
+def test_storing_refuses_data_that_is_not_the_pinned_edition(all_data, write, monkeypatch):
     changed = write(json.dumps({}), f"data/{NEWEST}")
     for path in all_data:
         if path.name != NEWEST:
             changed.with_name(path.name).symlink_to(path)
     monkeypatch.setenv("QUIZSTATS_DATA", str(changed.parent))
+    monkeypatch.chdir(new(changed.parent.with_name("report")))
     with pytest.raises(SourceError, match="not the pinned edition"):
-        freeze.refresh()
+        runpy.run_path("assets/store_results.py")["refresh"]()

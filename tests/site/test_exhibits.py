@@ -1,5 +1,8 @@
+import html
 import json
 import os
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,8 +15,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from quizstats.core import cache
-from quizstats.core.project import ROOT
-from support import HOSTILE, INPUTS
+from support import HOSTILE, ROOT
 
 
 def listing(site):
@@ -98,42 +100,60 @@ def test_nothing_private_or_of_this_machine_is_in_a_site(own_site, own_files):
         assert "Regionals" not in (own_site / page).read_text()
 
 
-def test_two_builds_give_identical_downloads(build, site, tmp_path):
-    for kind in ("models", "downloads"):
-        (tmp_path / kind).symlink_to(cache.cache_folder() / kind)
-    again = build("again", QUIZSTATS_CACHE=tmp_path)
-    files = sorted(
-        path.relative_to(site) for path in [*site.glob("exhibits/*"), site / "exhibits.json"]
-    )
-    assert [f for f in files if (site / f).read_bytes() != (again / f).read_bytes()] == []
+def prose(cells):
+    shown = (out.data.get("text/markdown", "") for cell in cells for out in cell.get("outputs", []))
+    return html.unescape(" ".join(shown))
+
+
+@pytest.mark.parametrize("chapter", ["leaderboard", "skill", "season", "pub-quiz", "bpa"])
+def test_a_downloaded_notebook_opens_with_its_outputs_and_its_prose(site, chapter):
+    book = nbformat.read(site / "exhibits" / f"{chapter}.ipynb", 4)
+    nbformat.validate(book)
+    opening, inputs, *cells = book.cells
+    assert "make lab" in opening.source
+    assert inputs.metadata.tags == ["parameters"]
+    kinds = Counter(kind for cell in cells for out in cell.get("outputs", []) for kind in out.data)
+    exhibits = Counter(e["kind"] for e in listing(site) if f"/{chapter}/" in e["page"])
+    assert kinds["image/svg+xml"] == exhibits["figure"]
+    assert kinds["text/html"] >= exhibits["table"]
+    sources = " ".join(cell.source for cell in cells)
+    assert [raw for raw in ("{python}", "Markdown(", ":::", "#|") if raw in sources] == []
+    assert [raw for raw in ("{{", "{=html}") if raw in prose(cells)] == []
+    # A notebook ends its cells on bare values, and imports where it first needs to.
+    lint = ["ruff", "check", "--ignore", "B018,E402,F811,I001", "--stdin-filename", "page.ipynb"]
+    code = nbformat.writes(book).encode()
+    run = subprocess.run([sys.executable, "-m", *lint], input=code, capture_output=True, cwd=ROOT)
+    assert run.returncode == 0, run.stdout.decode()
+
+
+def test_a_notebook_starts_from_the_inputs_of_its_page(own_site, own_files):
+    for chapter, file in zip(("season", "pub-quiz", "bpa"), own_files[1::2], strict=True):
+        inputs = nbformat.read(own_site / "exhibits" / f"{chapter}.ipynb", 4).cells[1]
+        assert f"= {file.name!r}" in inputs.source
+
+
+@pytest.mark.usefixtures("all_data")
+def test_a_downloaded_notebook_runs_anywhere_and_its_prose_follows(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    book = nbformat.read(site / "exhibits" / "leaderboard.ipynb", 4)
+    before = prose(book.cells)
+    book.cells[1].source = "top = 1"
+    NotebookClient(book, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in book.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.output_type == "stream"] == []
+    assert any("image/svg+xml" in output.data for output in outputs)
+    assert "Rekha Shankar" in prose(book.cells)
+    assert "The chart ends in 10th place" in before
+    assert "The chart ends in 1st place" in prose(book.cells)
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(
-    ("chapter", "old", "new", "expected"),
-    [
-        ("pub-quiz", "sheet = None", f"sheet = '{INPUTS / 'pubquiz/clean.csv'}'", "Cleo wins."),
-        (
-            "season",
-            "episodes = None",
-            f"episodes = '{ROOT / 'data/samples/league.csv'}'",
-            "After 5 games",
-        ),
-    ],
-    ids=["pub-quiz", "season"],
+    ("chapter", "reproduced", "corrected"),
+    [("leaderboard", 13, [10, 6]), ("skill", 29, []), ("pub-quiz", 9, [2.47])],
 )
-def test_a_downloaded_notebook_runs_anywhere(
-    site, tmp_path, monkeypatch, chapter, old, new, expected
-):
-    monkeypatch.setenv("PATH", os.defpath)
-    book = nbformat.read(site / "exhibits" / f"{chapter}.ipynb", 4)
-    nbformat.validate(book)
-    code = [cell for cell in book.cells if cell.cell_type == "code"]
-    assert code[0].metadata.tags == ["parameters"]
-    code[0].source = code[0].source.replace(old, new)
-    NotebookClient(book, resources={"metadata": {"path": tmp_path}}).execute()
-    outputs = [output for cell in code for output in cell.outputs]
-    assert [output.text for output in outputs if output.output_type == "stream"] == []
-    assert expected in outputs[0].data["text/markdown"]
-    assert any("image/svg+xml" in output.data.get("text/html", "") for output in outputs)
-    assert not any("{python}" in cell.source for cell in book.cells)
-    assert list(tmp_path.iterdir()) == []
+def test_the_articles_figures_are_reproduced_or_corrected(site, chapter, reproduced, corrected):
+    checks = pl.read_csv(site / "exhibits" / f"{chapter}-reproduction.csv")
+    assert checks.filter(verdict="corrected")["ours"].round(2).to_list() == corrected
+    assert checks.filter(verdict="reproduced").height == reproduced
+    assert checks.height == reproduced + len(corrected)

@@ -1,4 +1,6 @@
+import errno
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -53,16 +55,32 @@ def test_a_manifest_cannot_reach_outside_its_folder(publish, write, tmp_path):
     assert outside.exists()
 
 
-def test_an_interrupted_install_is_finished_by_the_next(publish, tmp_path, monkeypatch):
+def test_a_full_disk_leaves_the_previous_site_whole(publish, tmp_path, monkeypatch):
     publish({"a": "one", "b": "one"})
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
 
     def copy_only_a(source, target):
-        if source.name == "b":
-            raise KeyboardInterrupt
         target.write_bytes(source.read_bytes())
+        if source.name == "b":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", copy_only_a)
+    with pytest.raises(OSError, match="No space"):
+        publish({"a": "two", "b": "two"})
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_an_interrupted_install_is_finished_by_the_next(publish, tmp_path, monkeypatch):
+    publish({"a": "one", "b": "one"})
+    swap = Path.replace
+
+    def swap_all_but_a(scratch, target):
+        if target.name == "a":
+            raise KeyboardInterrupt
+        return swap(scratch, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(shutil, "copyfile", copy_only_a)
+        patch.setattr(Path, "replace", swap_all_but_a)
         with pytest.raises(KeyboardInterrupt):
             publish({"a": "two", "b": "two"})
     publish({"a": "three", "b": "three"})

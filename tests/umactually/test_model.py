@@ -13,7 +13,6 @@ from quizstats.core import stan
 from quizstats.core.editions import Edition
 from quizstats.umactually import model
 from quizstats.umactually.data import MAX_SIDES, MAX_TEAM_SIZE, Game, League
-from quizstats.umactually.evaluate.replays import replay_all
 from quizstats.umactually.model import questions
 from quizstats.umactually.model.forecast import game_odds
 from quizstats.umactually.model.rankings import chance_better
@@ -175,13 +174,6 @@ def test_an_easy_host_is_not_mistaken_for_skill():
     assert np.ptp(current.skill.mean(axis=0)) < 0.3 < 1 < np.ptp(published.skill.mean(axis=0))
     newest, hard = (umactually.matchup(current, "ABC", host=host) for host in (None, "hard"))
     assert newest["expected_score"].sum() > 12 > 8 > hard["expected_score"].sum()
-
-
-def test_replays_cover_every_side_of_every_game():
-    league = umactually.read_league(SAMPLES / "league.csv")
-    replays = replay_all(umactually.fit(league), league)
-    assert replays["actual"].to_list() == [score for game in league.games for score in game.tally]
-    assert (replays["below"] < replays["at_most"]).all()
 
 
 def test_the_chance_of_being_better_counts_draws():

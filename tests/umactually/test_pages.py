@@ -106,3 +106,10 @@ def test_each_move_is_put_down_to_its_planted_cause(run, write, monkeypatch):
     flattered = moves.filter(pl.col("player").is_in(list("DEF")))
     assert (flattered["new_games"] > 1).all()
     assert (flattered["new_model"] < -1).all()
+
+
+def test_replays_cover_every_side_of_every_game(run):
+    page = run("season", episodes=SAMPLES / "league.csv")
+    tallies = [score for game in page.league.games for score in game.tally]
+    assert page.replays["actual"].to_list() == tallies
+    assert (page.replays["below"] < page.replays["at_most"]).all()

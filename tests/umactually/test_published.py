@@ -28,9 +28,6 @@ def posterior(league):
 
 
 def test_the_leaderboard(league):
-    checks = published.leaderboard_checks(league)
-    wrong = checks.filter(pl.col("verdict") != "reproduced")
-    assert wrong["ours", "verdict"].rows() == [(10, "corrected"), (6, "corrected")]
     table = umactually.wins(league)
     assert table.filter(wins=3)["rank"].to_list() == [10] * 12
     assert table.filter(player="Eli Yudin")["wins", "games"].row(0) == (3, 3)
@@ -39,9 +36,7 @@ def test_the_leaderboard(league):
     assert brennan["points_per_question"].item() == pytest.approx(0.469, abs=0.0005)
 
 
-def test_every_published_estimate_and_forecast(posterior, real_data):
-    real_data(published.RANKS_SOURCE)
-    assert published.skill_checks(posterior)["verdict"].to_list() == ["reproduced"] * 29
+def test_the_articles_players_and_their_spread(posterior):
     assert len(posterior.players) == 189
     assert posterior.spread.mean() == pytest.approx(0.286, abs=0.01)
 

@@ -18,6 +18,11 @@ class Edition:
     def __str__(self) -> str:
         return f"{self.name}, data {self.sha256[:8]}"
 
+    @property
+    def source_line(self) -> str:
+        """The credit, licence and edition, as printed under an exhibit."""
+        return f"Data: {self.credit} ({self.licence}). Edition: {self}. By quizstats."
+
     @classmethod
     def of_source(cls, name: str, sha256: str, source: str) -> "Edition":
         """Data from an entry of `data/sources.toml`."""

@@ -7,7 +7,6 @@ from typing import Any
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package; a checkout has them at its top.
 ORIGINAL = PACKAGE / "_project" if (PACKAGE / "_project").is_dir() else PACKAGE.parents[1]
-ROOT = ORIGINAL
 
 
 def report_folder() -> Path | None:

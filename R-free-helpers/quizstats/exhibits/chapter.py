@@ -13,7 +13,6 @@ from quizstats.core.results import DOWNLOADS, Exhibit, Results, results_folder
 from quizstats.core.spreadsheet import to_csv
 from quizstats.core.templates import fill
 from quizstats.exhibits import images, prose
-from quizstats.exhibits.citation import source_line
 from quizstats.exhibits.output import Output, project_being_rendered, raw
 from quizstats.exhibits.table_html import frame_of, to_html
 
@@ -44,11 +43,9 @@ class Chapter:
         """The opening finding, as plain text. The home page repeats it."""
         self._results.finding = finding = str(prose.text(words))
         self._save({})
-        link = f"[Download this chapter as a notebook](../../{DOWNLOADS}/{self.name}.ipynb)"
-        page = (
-            f"{raw('<!--fill notice--><!--end-->')}\n\n::: {{.finding}}\n{finding}\n:::\n\n"
-            f"[{link}{{download=''}}]{{.notebook-link}}"
-        )
+        notice = raw("<!--fill notice--><!--end-->")
+        link = raw("<!--fill links--><!--end-->")
+        page = f"{notice}\n\n::: {{.finding}}\n{finding}\n:::\n\n{link}"
         return Output(page, {"text/markdown": f"**{finding}**"})
 
     def attach(self, name: str, content: bytes) -> None:
@@ -59,7 +56,7 @@ class Chapter:
         """Show the first rows of a frame, as a step in the analysis. It cannot be cited."""
         from great_tables import GT
 
-        head = frame.head(rows).with_columns(pl.col(pl.Float32, pl.Float64).round_sig_figs(3))
+        head = frame.head(rows).with_columns(pl.selectors.float().cast(float).round_sig_figs(3))
         values = {"table": to_html(GT(head)), "shown": head.height, "rows": frame.height}
         html = fill("peek.html", columns=frame.columns, **values)
         return Output(raw(html), {"text/html": html})
@@ -82,7 +79,7 @@ class Chapter:
         if not isinstance(plot.data, pl.DataFrame):
             raise TypeError(f"{exhibit_id}: give ggplot the polars frame that the figure draws")
         exhibit = Exhibit(exhibit_id, "figure", title, note, alt, edition or self.edition)
-        caption = images.Caption(title, note, source_line(exhibit.edition))
+        caption = images.Caption(title, note, exhibit.edition.source_line)
         files = images.render(plot, narrow or plot, caption)
         _, height = plot.theme.getp("figure_size")
         _, narrow_height = (narrow or plot).theme.getp("figure_size")
@@ -110,7 +107,7 @@ class Chapter:
             note += f" The first {shown.height} of {data.height:,} rows: the CSV has all."
         exhibit = Exhibit(exhibit_id, "table", title, note.strip(), "", edition or self.edition)
         body = {"table": to_html(table), "rows": shown.height}
-        alone = {"exhibit": exhibit, "source": source_line(exhibit.edition), **body}
+        alone = {"exhibit": exhibit, "source": exhibit.edition.source_line, **body}
         files = {".html": fill("embedded-table.html", **alone).encode()}
         page = self._publish(exhibit, data, files, long=shown.height >= _SEARCHABLE_ROWS, **body)
         return Output(page, {"text/html": fill("table.html", **alone)})
@@ -144,7 +141,7 @@ class Chapter:
         self._results.exhibits.append(exhibit)
         files = files | {".csv": _credited_csv(data, exhibit.edition)}
         self._save({exhibit.id + ending: content for ending, content in files.items()})
-        stem, source = f"../../{DOWNLOADS}/{exhibit.id}", source_line(exhibit.edition)
+        stem, source = f"../../{DOWNLOADS}/{exhibit.id}", exhibit.edition.source_line
         return raw(fill("exhibit.html", exhibit=exhibit, stem=stem, source=source, **body))
 
     def _save(self, files: dict[str, bytes]) -> None:

@@ -172,12 +172,6 @@ def grid(
     )
 
 
-def with_interval(frame: pl.DataFrame, value: str, error: str) -> pl.DataFrame:
-    """Add `lower_95` and `upper_95`, from a standard error."""
-    margin = 1.96 * pl.col(error)
-    return frame.with_columns(lower_95=pl.col(value) - margin, upper_95=pl.col(value) + margin)
-
-
 def direct_labels(
     frame: pl.DataFrame, x: str, y: str, text: str, colour: str | None = None
 ) -> p9.geom_text:

@@ -5,7 +5,6 @@ import polars as pl
 
 from quizstats.core.files import PathLike
 from quizstats.exhibits import charts, images
-from quizstats.exhibits.citation import source_line
 from quizstats.pubquiz.data import Quiz
 from quizstats.pubquiz.rank import path_to_victory
 
@@ -22,5 +21,5 @@ def path(frame: pl.DataFrame) -> p9.ggplot:
 
 def save_path(quiz: Quiz, target: PathLike, min_rounds: int | None = None) -> None:
     """Write the path to victory as SVG or PNG."""
-    caption = images.Caption("The path to victory", PATH_NOTE, source_line(quiz.edition))
+    caption = images.Caption("The path to victory", PATH_NOTE, quiz.edition.source_line)
     images.save(path(path_to_victory(quiz, min_rounds)), caption, target)

@@ -7,7 +7,6 @@ import polars as pl
 
 from quizstats.core.files import PathLike
 from quizstats.exhibits import charts, images
-from quizstats.exhibits.citation import source_line
 from quizstats.exhibits.theme import BLUE
 from quizstats.quizbowl.data import Tournament
 from quizstats.quizbowl.rank.curves import buzz_curves
@@ -32,6 +31,6 @@ def save_curves(tournament: Tournament, names: Sequence[str], path: PathLike) ->
     caption = images.Caption(
         "How early the tossups were answered",
         "The area under each curve is its BPA.",
-        source_line(tournament.edition),
+        tournament.edition.source_line,
     )
     images.save(curves(buzz_curves(tournament, names)), caption, path)

@@ -44,10 +44,13 @@ def assemble(project: Path, site: Path, pages: list[Page], rendered: set[Path]) 
                 exhibit.id: _tools(page, exhibit, entry, address)
                 for exhibit, entry in zip(results.exhibits, listed, strict=True)
             }
-            _fill_in(path, tools | {"notice": _STORED_NOTICE * page.is_stored})
+            links = fill("links.html", page=page)
+            _fill_in(path, tools | {"notice": _STORED_NOTICE * page.is_stored, "links": links})
             entries += listed
     (site / "exhibits.json").write_text(json.dumps(entries, indent=2, ensure_ascii=False), "utf-8")
-    verdicts = sum((Counter(results.verdicts) for _, results in chapters if results), Counter[str]())
+    verdicts = sum(
+        (Counter(results.verdicts) for _, results in chapters if results), Counter[str]()
+    )
     is_whole = verdicts and all(results for _, results in chapters)
     lists = {name: fill(f"{name}.html", chapters=chapters) for name in ("findings", "gallery")}
     for path in site.glob("*.html"):

@@ -21,7 +21,9 @@ def build(out: PathLike = "_site", **inputs: Any) -> list[str]:
     `inputs` are the chapters' parameters, with each file as a `Path`. Only the chapters whose
     code, data or inputs have changed are computed.
     """
-    given = {name: _absolute(value) for name, value in inputs.items() if value not in (None, [], ())}
+    given = {
+        name: _absolute(value) for name, value in inputs.items() if value not in (None, [], ())
+    }
     with folders.workplace() as project:
         notes = draft(project, given)
         install(project / DRAFT, Path(out))

@@ -15,17 +15,17 @@ STORED_PAGE = "page.json"
 
 def refresh(page: Page) -> SourceError | None:
     """Drop a frozen result that is out of date. If data is lacking, supply the stored one."""
-    stored, lack = stored_folder(page), None
+    lack = None
     try:
         key = page.key()
     except SourceError as error:
-        if page.own_files or not (stored / STORED_PAGE).is_file():
+        if page.own_files or not (page.stored / STORED_PAGE).is_file():
             raise
-        key, lack = digest(page.text_key(), path_digest(stored)), error
+        key, lack = digest(page.text_key(), path_digest(page.stored)), error
     if key_of(page) != key:
         drop(page)
         if lack:
-            _supply(page, stored)
+            _supply(page)
         page.results.parent.mkdir(parents=True, exist_ok=True)
         _key_path(page).write_text(key)
     return lack
@@ -47,10 +47,6 @@ def disown(page: Page) -> None:
     _key_path(page).write_text("other parameters")
 
 
-def stored_folder(page: Page) -> Path:
-    return page.project / "data" / "stored" / page.name
-
-
 def frozen_page(page: Page) -> Path:
     return page.results.parent / page.source.stem / "execute-results" / "html.json"
 
@@ -64,9 +60,9 @@ def _key_path(page: Page) -> Path:
     return page.results.parent / "key"
 
 
-def _supply(page: Page, stored: Path) -> None:
-    shutil.copytree(stored, page.results, ignore=shutil.ignore_patterns(STORED_PAGE))
-    frozen = json.loads((stored / STORED_PAGE).read_bytes())
+def _supply(page: Page) -> None:
+    shutil.copytree(page.stored, page.results, ignore=shutil.ignore_patterns(STORED_PAGE))
+    frozen = json.loads((page.stored / STORED_PAGE).read_bytes())
     # Quarto must accept it even if the page has been edited, since it cannot be run.
     frozen["hash"] = hashlib.md5(page.source.read_text("utf-8").encode()).hexdigest()
     frozen_page(page).parent.mkdir(parents=True)

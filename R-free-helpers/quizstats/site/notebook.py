@@ -44,9 +44,6 @@ def collect(page: Page) -> None:
     title = f"# {page.front_matter.get('title', page.name)}"
     opening = "\n\n".join([title, page.front_matter.get("subtitle", ""), _SET_UP])
     cells = [_markdown(opening), *_cells(ran[-1]["cells"], page.parameters or given)]
-    code = (cell for cell in cells if cell["cell_type"] == "code")
-    for count, cell in enumerate(code, 1):
-        cell["execution_count"] = count
     book = nbformat.v4.new_notebook(
         cells=[nbformat.from_dict(cell | {"id": f"cell-{n}"}) for n, cell in enumerate(cells)],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
@@ -75,7 +72,7 @@ def _cells(executed: list[Cell], parameters: dict[str, Any]) -> Iterator[Cell]:
             if "parameters" in tags:
                 yield _code(_with_inputs(code, parameters), outputs, {"tags": ["parameters"]})
             else:
-                yield _code(code, outputs, _HIDDEN if cell["metadata"].get("echo") is False else {})
+                yield _code(code, outputs, _HIDDEN if "#| echo: false" in source else {})
 
 
 def _paragraphs(markdown: str, values: dict[str, dict[str, str]]) -> Iterator[Cell]:
@@ -125,4 +122,5 @@ def _markdown(source: str) -> Cell:
 
 
 def _code(source: str, outputs: list[Cell], metadata: dict[str, Any]) -> Cell:
-    return {"cell_type": "code", "metadata": metadata, "source": source, "outputs": outputs}
+    cell = {"cell_type": "code", "metadata": metadata, "source": source}
+    return cell | {"outputs": outputs, "execution_count": None}

@@ -43,6 +43,10 @@ class Page:
         return results_folder(self.project, self.name)
 
     @property
+    def stored(self) -> Path:
+        return self.project / "data" / "stored" / self.name
+
+    @property
     def is_stored(self) -> bool:
         return (self.results.parent / "stored").exists()
 

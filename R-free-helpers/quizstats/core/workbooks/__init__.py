@@ -12,7 +12,7 @@ from quizstats.core.errors import InputError
 from quizstats.core.files import Limit
 from quizstats.core.names import name_key
 from quizstats.core.options import option
-from quizstats.core.workbooks import binary, ods, xlsx
+from quizstats.core.workbooks import ods, xlsx
 from quizstats.core.workbooks.parts import NO_RESULT, Archive, Worksheet, column_letters
 
 _ZIP = b"PK\x03\x04"
@@ -30,7 +30,7 @@ def read_worksheet(name: str, data: bytes, limit: Limit, title: str | None) -> p
         cells = _filled_cells(name, sheet.blocks(), limit)
     except _DAMAGE as error:
         raise InputError(
-            f"{name} is not a workbook that can be read. Save it again as xlsx, with no password."
+            f"{name} is not a workbook that can be read. Save it as xlsx or ods, with no password."
         ) from error
     for row, column, *_ in cells.filter(pl.col("text") == NO_RESULT).head(1).iter_rows():
         raise InputError(
@@ -48,8 +48,8 @@ def _worksheets(name: str, data: bytes, limit: Limit) -> list[Worksheet]:
             return xlsx.worksheets(archive)
         if ods.CONTENT in archive:
             return ods.worksheets(archive)
-        archive.check_size(*archive.file.namelist())
-    return binary.worksheets(data)
+    # No library reads Excel's binary formats with their percentages and error values.
+    raise ValueError("neither xlsx nor ods")
 
 
 def _choose(name: str, sheets: Sequence[Worksheet], title: str | None) -> Worksheet:

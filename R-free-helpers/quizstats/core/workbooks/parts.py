@@ -47,14 +47,11 @@ class Archive:
     def __contains__(self, part: str) -> bool:
         return part in self.file.namelist()
 
-    def check_size(self, *parts: str) -> None:
-        most = _UNPACKED_RATIO * self.limit.megabytes
-        if sum(self.file.getinfo(part).file_size for part in parts) > most * MEGABYTE:
-            raise InputError(f"{self.name} unpacks to more than the limit of {most} MB.")
-
     def blocks(self, part: str, tag: str) -> Iterator[str]:
         """A part's XML, in pieces that each end with an element `tag`."""
-        self.check_size(part)
+        most = _UNPACKED_RATIO * self.limit.megabytes
+        if self.file.getinfo(part).file_size > most * MEGABYTE:
+            raise InputError(f"{self.name} unpacks to more than the limit of {most} MB.")
         up_to_last = re.compile(rf"(?s).*</(?:\w+:)?{tag}>".encode())
         # A short first piece is enough to show that a sheet is filled.
         rest, size = b"", _FIRST_BLOCK_BYTES

@@ -1,4 +1,4 @@
-"""The back-test: each season predicted from those before it. `replays` is the gentler test."""
+"""The back-test: each season predicted from those before it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

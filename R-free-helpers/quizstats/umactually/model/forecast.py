@@ -51,10 +51,16 @@ def game_odds(posterior: Posterior, game: Game, rng: np.random.Generator) -> Odd
     return odds(posterior, game.sides, game.host, shiny, rng)
 
 
+def simulated_scores(
+    posterior: Posterior, game: Game, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """A real game played again for each draw: draws by sides."""
+    return np.asarray(simulate(game_odds(posterior, game, rng), rng).sum(axis=1))
+
+
 def replay(posterior: Posterior, game: Game) -> pl.DataFrame:
     """The forecast of a real game, beside the questions that each side really won."""
-    rng = np.random.default_rng(SEED)
-    scores = simulate(game_odds(posterior, game, rng), rng).sum(axis=1)
+    scores = simulated_scores(posterior, game, np.random.default_rng(SEED))
     return pl.DataFrame(score_columns(game.sides, scores) | {"actual": game.tally})
 
 

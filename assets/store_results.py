@@ -8,8 +8,6 @@ from quizstats.core.cache import path_digest
 from quizstats.core.errors import QuizstatsError, SourceError
 from quizstats.site import builder, folders, freeze, pages
 
-TEXT_KEY = "text.sha256"
-
 
 def refresh() -> None:
     """Replace the stored results of every chapter that needs other people's data."""
@@ -25,9 +23,9 @@ def refresh() -> None:
         builder.draft(project, {})
         shutil.rmtree(project / "data" / "stored", ignore_errors=True)
         for page in needy:
-            stored = shutil.copytree(page.results, freeze.stored_folder(page))
+            stored = shutil.copytree(page.results, page.stored)
             shutil.copyfile(freeze.frozen_page(page), stored / freeze.STORED_PAGE)
-            (stored / TEXT_KEY).write_text(page.text_key())
+            (stored / "text.sha256").write_text(page.text_key())
 
 
 if __name__ == "__main__":
