@@ -41,6 +41,18 @@ def test_a_poor_fit_is_retried_with_more_effort(monkeypatch):
     assert second.acceptance > first.acceptance
 
 
+def test_a_fit_that_is_only_noisy_is_first_run_for_longer(monkeypatch):
+    efforts = []
+
+    def sample(model, data, effort):
+        efforts.append(effort)
+        return chains([0, 0, 0, int(len(efforts) < 3)]), 0
+
+    monkeypatch.setattr(stan, "sample", sample)
+    stan.sound_sample(None, {}, stan.Effort(draws=100))
+    assert [(e.draws, e.acceptance) for e in efforts] == [(100, 0.8), (200, 0.8), (200, 0.95)]
+
+
 def test_a_fit_that_stays_poor_raises_and_is_not_cached():
     for _ in range(2):
         with pytest.raises(FitError, match="not trustworthy"):

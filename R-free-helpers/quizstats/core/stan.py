@@ -26,7 +26,7 @@ CHAINS = 4
 MAX_RHAT = 1.01
 MIN_ESS = 400
 _RETRY_ACCEPTANCE = (0.95, 0.99, 0.999)
-_STORED_FORM = 1  # Part of a fit's key: raise it when `fit` stores something else.
+_STORED_FORM = 2  # Part of a fit's key: raise it when `fit` stores something else.
 TUNING = {
     "inits": 0.1,  # Far from zero, sums of many skills overwhelm the arithmetic.
     "adapt_init_phase": 10,  # Steps are slow until the first estimate of the scales.
@@ -159,11 +159,13 @@ def by_chain(values: NDArray[Any]) -> NDArray[Any]:
 
 def sound_sample(model: "CmdStanModel", data: Mapping[str, Any], effort: Effort) -> Fit:
     """`fit`, without the cache."""
-    retries = [
-        replace(effort, warmup=2 * effort.warmup, draws=2 * effort.draws, acceptance=acceptance)
-        for acceptance in _RETRY_ACCEPTANCE
-    ]
-    for attempt in [effort, *retries]:
+    longer = replace(effort, warmup=2 * effort.warmup, draws=2 * effort.draws)
+    careful = [replace(longer, acceptance=acceptance) for acceptance in _RETRY_ACCEPTANCE]
+    divergences = 0
+    for attempt in [effort, longer, *careful]:
+        # Smaller steps cost several times as much, and only divergences call for them at once.
+        if divergences and attempt is longer:
+            continue
         draws, divergences = sample(model, data, attempt)
         if (diagnostics := diagnose(draws, divergences)).passed:
             return Fit(draws, diagnostics)
