@@ -9,13 +9,16 @@ CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 RUN := $(BIN)/python -c 'import os, sys; from quizstats.core.toolchain import activate; \
 	activate(); os.execvp(sys.argv[1], sys.argv[1:])'
 
-.PHONY: site preview test lab benchmark freeze
+.PHONY: site preview publish test lab benchmark freeze
 
 site: $(READY)
 	$(BIN)/quizstats site
 
 preview: $(READY)
 	$(RUN) quarto preview --profile preview --render html
+
+publish: $(READY)
+	$(BIN)/quizstats publish
 
 test: $(READY)
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@ project:
   output-dir: .quarto/preview
   resources:
     - R-free-helpers/**/*.py
+    - data/episodes/*
     - data/published/*
     - data/sources.toml
     - posts/*/_*.qmd

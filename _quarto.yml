@@ -4,6 +4,8 @@ project:
   render:
     - posts/*/index.qmd
     - /*.qmd
+    - docs/methods.md
+    - docs/citing.md
   pre-render: assets/pre_render.py
   post-render: assets/post_render.py
   resources:
@@ -12,8 +14,10 @@ project:
 
 website:
   title: quizstats
-  # The one setting for the site's address. Citations and embed codes use it.
+  # The site's address, which citations use and `quizstats publish` needs.
   # site-url: https://example.org/quizstats
+  # The project's repository, for links to the code.
+  # repo-url: https://example.org/you/quizstats
   search: false
   navbar:
     collapse-below: lg
@@ -26,7 +30,12 @@ website:
     right:
       - {text: All figures, href: figures.qmd}
       - {text: Rerun it, href: rerun.qmd}
-  page-footer: Code and text are under the MIT licence. Each figure names its data's own credit and licence.
+  page-footer: >-
+    [Methods](/docs/methods.md) · [How to cite](/docs/citing.md) · [Editions](/editions.qmd)<br>
+    Code and text are under the MIT licence. Each figure names its data's own credit and licence.
+
+# Who citations name: a name, a list of names, or {name: {given: ..., family: ...}}.
+author: The quizstats project
 
 lang: en-GB
 jupyter: python3
@@ -49,6 +58,7 @@ format:
     html-math-method: mathml
     html-table-processing: none
     highlight-style: a11y
+    tbl-colwidths: false
     code-fold: true
     code-copy: false
     toc: true

@@ -2,11 +2,8 @@
 
 const siteRoot = new URL("..", document.currentScript.src).href;
 
-// Quarto marks a page's citation as an item of a list that is not there.
-document.querySelector(".quarto-appendix-citeas")?.removeAttribute("role");
-
-// Long lines of code scroll sideways, which a keyboard can do only where it can focus.
-for (const code of document.querySelectorAll("div.sourceCode")) code.tabIndex = 0;
+// Long lines of code, and the manual's tables, scroll sideways, which a keyboard can do only where it can focus.
+for (const code of document.querySelectorAll("div.sourceCode, table.table")) code.tabIndex = 0;
 
 function sortValue(cell, numeric) {
   const text = cell.textContent.trim();
@@ -49,7 +46,7 @@ for (const button of document.querySelectorAll(".exhibit-copy")) {
   const snippet = button.previousElementSibling;
   const label = button.textContent;
   // A site built without an address is wherever the reader found it.
-  snippet.textContent = snippet.textContent.replaceAll('="SITE-ADDRESS/', `="${siteRoot}`);
+  snippet.textContent = snippet.textContent.replaceAll("https://SITE-ADDRESS/", () => siteRoot);
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(snippet.textContent);

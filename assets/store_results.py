@@ -15,6 +15,11 @@ def refresh() -> None:
         needy = [page for page in pages.find(project, {}) if page.source_names]
         pinned = {source.sha256 for source in sources.catalogue().values()}
         for page in needy:
+            if page.has_kept_episodes:
+                raise SourceError(
+                    "Stored results hold the pinned data alone. Run this in a copy of the project "
+                    "that has nothing in data/episodes/."
+                )
             if not pinned.issuperset(map(path_digest, page.data())):
                 raise SourceError(
                     f"The {page.name} chapter would read data that is not the pinned edition. "

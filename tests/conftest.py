@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Tests that share built chapters stay in one process."""
     for item in items:
-        for shared in {"sites", "small_project", "installed"} & set(item.fixturenames):
+        for shared in {"sites", "small_project", "weeks", "installed"} & set(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group(shared))
 
 

@@ -11,7 +11,8 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
-from http.server import ThreadingHTTPServer
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import polars as pl
@@ -96,6 +97,16 @@ def serving(handler):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def quiet_files(folder):
+    """A handler that serves a folder, and logs nothing."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    return partial(Quiet, directory=folder)
 
 
 def copy_checkout(target):

@@ -11,6 +11,7 @@ import yaml
 from typer.testing import CliRunner
 
 from quizstats.cli import app
+from quizstats.site import new
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "rerun.qmd", *sorted(ROOT.glob("docs/*.md"))]
@@ -28,24 +29,26 @@ COMMANDS = dict.fromkeys(
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
-    """A folder with the checkout's samples, in which examples may write."""
-    (tmp_path / "data").symlink_to(ROOT / "data")
-    monkeypatch.chdir(tmp_path)
+    """A report folder, in which examples may write."""
+    monkeypatch.chdir(new(tmp_path))
     return tmp_path
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_runs(command, checkout, request, monkeypatch):
-    if "--add" in command or "data/samples" not in command:
+    if "add " in command or "data/samples" not in command:
         request.getfixturevalue("all_data")
     # Builds are slow, and tests/site makes each kind.
     builds = []
     monkeypatch.setattr("quizstats.site.build", lambda out, **inputs: builds.append(inputs) or [])
+    monkeypatch.setattr("quizstats.site.publish", lambda to, **_: builds.append(to) or [])
     arguments = shlex.split(command, comments=True)[1:]
     run = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert run.exit_code == 0, run.stderr
-    if arguments[0] == "site":
+    if arguments[0] in ("site", "publish"):
         assert len(builds) == 1
+    elif arguments[0] == "add":
+        assert (checkout / "data" / "episodes" / "s12e01.csv").exists()
     elif arguments[0] == "new":
         assert (checkout / arguments[1] / "_quarto.yml").exists()
     else:
@@ -56,9 +59,10 @@ def test_a_command_runs(command, checkout, request, monkeypatch):
 
 @pytest.mark.parametrize("example", blocks("python"), ids=lambda code: code.split("\n")[0])
 def test_an_example_runs(example, checkout):
+    before = set(checkout.iterdir())
     exec(example, {})
     saved = re.findall(r'"(\w+\.(?:svg|png))"', example)
-    assert sorted(path.name for path in checkout.iterdir()) == sorted(["data", *saved])
+    assert {path.name for path in set(checkout.iterdir()) - before} == set(saved)
 
 
 def test_the_typed_episode_is_the_sample():
@@ -84,5 +88,7 @@ def test_the_api_page_has_every_public_function_and_its_parameters(game):
         assert shown == list(inspect.signature(getattr(module, name)).parameters)[: len(shown)]
 
 
-def test_the_citation_file_has_this_version():
+def test_the_command_the_changelog_and_the_citation_file_have_this_version():
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"quizstats {version('quizstats')}\n"
+    assert f"\n## {version('quizstats')}\n" in (ROOT / "CHANGELOG.md").read_text()
     assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == version("quizstats")

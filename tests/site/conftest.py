@@ -1,13 +1,11 @@
 import csv
-import functools
 import shutil
-from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from quizstats.site import new
-from support import HOSTILE, serving, tracked_files
+from support import HOSTILE, quiet_files, serving, tracked_files
 
 
 @pytest.fixture(scope="session")
@@ -91,11 +89,7 @@ def own_site(quizstats, copy_report, own_files, sites):
 
 @pytest.fixture(scope="session")
 def address(sites):
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with serving(functools.partial(Quiet, directory=sites)) as address:
+    with serving(quiet_files(sites)) as address:
         yield address
 
 

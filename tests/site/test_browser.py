@@ -1,19 +1,33 @@
+import json
+from itertools import product
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from support import HOSTILE, ROOT
+from support import HOSTILE, ROOT, quiet_files, serving
 
 PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
     for path in sorted([*ROOT.glob("*.qmd"), *ROOT.glob("posts/*/index.qmd")])
-]
+] + ["docs/methods.html", "docs/citing.html"]
+ELSEWHERE = {"github.com", "hsquizbowl.org", "www.thedatadiary.net"}
 LOAD_IMAGES = """() => Promise.all([...document.images].map((image) => {
     image.loading = "eager";
     return image.decode();
 }))"""
+
+
+def serious_violations(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
+    ]
+
+
+def listed(site, name):
+    return next(e for e in json.loads((site / "exhibits.json").read_text()) if e["id"] == name)
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -27,16 +41,13 @@ def test_a_page_is_whole_light_and_accessible(visit, site, path):
     for link in map(
         urlsplit, set(page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"))
     ):
+        if link.hostname in ELSEWHERE:
+            continue
         target = site.parent / unquote(link.path).lstrip("/")
         target = target / "index.html" if target.is_dir() else target
         assert (link.hostname, target.exists()) == ("127.0.0.1", True), link
         assert not link.fragment or f'id="{link.fragment}"' in target.read_text(), link
-    violations = Axe().run(page).response["violations"]
-    assert [
-        (v["id"], v["nodes"][0]["html"])
-        for v in violations
-        if v["impact"] in ("serious", "critical")
-    ] == []
+    assert serious_violations(page) == []
     page.evaluate("document.querySelectorAll('.sourceCode').forEach((code) => code.remove())")
     prose = page.inner_text("main")
     assert not [raw for raw in ("{python}", "&#", "\\frac", "np.float", "None") if raw in prose]
@@ -84,15 +95,70 @@ def test_the_player_finder_agrees_with_the_tables(visit, site):
 
 
 def test_copying_a_citation_and_an_embed_code_that_works(visit, site, address):
-    page = visit(site, "posts/pub-quiz/index.html")
+    page, entry = visit(site, "posts/pub-quiz/index.html"), listed(site, "pub-quiz-path")
     figure = page.locator("#pub-quiz-path")
     figure.get_by_text("Cite or embed").click()
     for label, expected in (
-        ("BibTeX", "@misc{quizstats-pub-quiz-path"),
-        ("embed code", f'src="{address}/report/exhibits/pub-quiz-path.svg"'),
+        ("citation", f"{address}/report/{entry['permalink']}"),
+        ("BibTeX", f"url = {{{address}/report/{entry['permalink']}}}"),
+        ("embed code", f'src="{address}/report/{entry["frozen"]["html"]}"'),
+        ("live embed code", f'src="{address}/report/exhibits/pub-quiz-path.html"'),
     ):
         figure.get_by_role("button", name=f"Copy {label}").click()
         assert expected in page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_an_edition_stands_alone_and_leads_to_today(visit, site, address, width):
+    permalink = listed(site, "season-power-rankings")["permalink"]
+    page = visit(site, permalink, width=width)
+    page.evaluate(LOAD_IMAGES)
+    loaded = page.evaluate("performance.getEntriesByType('resource').map((e) => e.name)")
+    assert {url.rpartition("/")[0] for url in loaded} == {page.url.rpartition("/")[0]}
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert serious_violations(page) == []
+    exhibit = page.locator("#season-power-rankings")
+    assert f"{address}/report/{permalink}" in exhibit.locator("pre").first.text_content()
+    exhibit.get_by_role("link", name="Today’s version").click()
+    expect(page).to_have_url(f"{address}/report/posts/season/index.html#season-power-rankings")
+
+
+@pytest.mark.parametrize(("column", "scheme"), list(product([360, 740], ["light", "dark"])))
+def test_embeds_are_readable_on_someone_elses_page(visit, site, browser, tmp_path, column, scheme):
+    shown = {"season-skills": None, "season-power-rankings": 10, "season-data-report": 6}
+    chapter = visit(site, "posts/season/index.html")
+    codes = [c for name in shown for c in chapter.locator(f"#{name} pre").all_text_contents()[2:]]
+    assert len(codes) == 2 * len(shown)
+    style = f"color-scheme: {scheme}; width: {column}px"
+    (tmp_path / "index.html").write_text(f'<html style="{style}">{"".join(codes)}')
+    with (
+        serving(quiet_files(tmp_path)) as blog,
+        browser.new_page(viewport={"width": 1280, "height": 900}, color_scheme=scheme) as page,
+    ):
+        page.goto(blog)
+        for number, element in enumerate(page.locator("iframe").all()):
+            name, rows = list(shown.items())[number // 2]
+            element.scroll_into_view_if_needed()
+            frame, box = element.content_frame, element.bounding_box()
+            credit, link = frame.locator("footer"), frame.locator("footer a")
+            expect(credit).to_contain_text("Doug Manley")
+            assert link.bounding_box()["y"] + 12 <= box["y"] + box["height"]
+            assert f'id="{name}"' in page.request.get(link.evaluate("a => a.href")).text()
+            background = frame.locator("html").evaluate("e => getComputedStyle(e).backgroundColor")
+            assert background == "rgb(255, 255, 255)"
+            if rows:
+                expect(frame.locator("tbody tr")).to_have_count(rows)
+                assert ("See all" in link.inner_text()) == (rows == 10)
+            else:
+                drawn = frame.locator("img")
+                source, width = drawn.evaluate(
+                    "i => i.decode().then(() => [i.currentSrc, i.width])"
+                )
+                assert width * 8 / ((3.7 if "narrow" in source else 7.2) * 72) >= 9
+                assert (
+                    drawn.bounding_box()["y"] + drawn.bounding_box()["height"]
+                    <= (credit.bounding_box()["y"])
+                )
 
 
 @pytest.mark.parametrize("chapter", ["season", "pub-quiz", "bpa"])

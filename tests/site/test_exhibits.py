@@ -14,7 +14,8 @@ import pytest
 from nbclient import NotebookClient
 from PIL import Image
 
-from quizstats.core import cache
+from quizstats.core import cache, sources
+from quizstats.site import pages
 from support import HOSTILE, ROOT
 
 
@@ -40,6 +41,11 @@ def test_every_exhibit_can_be_downloaded_and_cited(request, which):
         (entry,) = pybtex.database.parse_string(exhibit["bibtex"], "bibtex").entries.values()
         assert exhibit["edition"][-8:] in entry.fields["note"]
         assert exhibit["edition"] in exhibit["citation"]
+        assert exhibit["date"][:4] == entry.fields["year"]
+        for kind in files.keys() - {"html"}:
+            assert (site / exhibit["frozen"][kind]).read_bytes() == files[kind].read_bytes()
+        page, _, anchor = exhibit["permalink"].partition("#")
+        assert f'id="{anchor}"' in (site / page).read_text()
         data = pl.read_csv(files["csv"], infer_schema=False)
         assert set(data["data_edition"]) == {exhibit["edition"]}
         assert data["data_credit"][0] in exhibit["citation"]
@@ -68,6 +74,15 @@ def test_a_csv_holds_the_numbers_written_on_its_figure(site, name, column, numbe
     assert Counter(format(value, number) for value in values) <= written
 
 
+@pytest.mark.parametrize("chapter", ["leaderboard", "skill", "season", "pub-quiz", "bpa"])
+def test_a_chapter_links_to_its_article_and_its_data_at_the_pinned_commit(site, chapter):
+    needs = pages.front_matter(ROOT / "posts" / chapter / "index.qmd")["quizstats"]
+    links = html.unescape((site / "posts" / chapter / "index.html").read_text())
+    assert f'href="{needs["article"]}"' in links
+    for source in map(sources.catalogue().get, needs.get("sources", [])):
+        assert f"/{source.repository}/blob/{source.commit}/{source.path}" in links
+
+
 def test_awkward_names_stay_text_in_charts_and_spreadsheets(own_site):
     for name in ("season-skills", "pub-quiz-path", "bpa-top-players"):
         words = svg_text(own_site / "exhibits" / f"{name}.svg")
@@ -87,7 +102,11 @@ def test_nothing_private_or_of_this_machine_is_in_a_site(own_site, own_files):
         str(cache.cache_folder()),
         str(Path.home() / ""),
     ]
-    for path in [*own_site.rglob("*.html"), *own_site.glob("exhibits/*"), *own_site.glob("*.json")]:
+    for path in [
+        *own_site.rglob("*.html"),
+        *own_site.glob("exhibits/*"),
+        *own_site.rglob("*.json"),
+    ]:
         content = path.read_bytes()
         assert [text for text in private if text.encode() in content] == [], path
     for page in (

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
@@ -22,6 +23,23 @@ app = typer.Typer(
 )
 for commands in (site, umactually, pubquiz, quizbowl):
     app.add_typer(commands.app)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"quizstats {version('quizstats')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

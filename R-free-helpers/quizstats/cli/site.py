@@ -1,4 +1,4 @@
-"""The commands `site` and `fetch`."""
+"""The commands `site`, `publish`, `new` and `fetch`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +8,7 @@ import typer
 from quizstats.cli.output import Worksheet, print_notes
 from quizstats.cli.pubquiz import HigherWins, Ignore, Keep, Layout, LowerWins, MinRounds
 from quizstats.cli.quizbowl import Tossups
-from quizstats.cli.umactually import Add, Episodes
+from quizstats.cli.umactually import PREVIEW_NOTE, Add, Episodes, Replace
 from quizstats.core.errors import InputError
 
 app = typer.Typer()
@@ -19,6 +19,7 @@ def site(
     out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("_site"),
     episodes: Episodes = None,
     add: Add = None,
+    replace: Replace = False,
     quiz: Annotated[Path | None, typer.Option(help="Your pub quiz's score sheet.")] = None,
     buzzes: Annotated[
         Path | None, typer.Option(help="Your tournament: a table of buzzes or a folder of games.")
@@ -40,10 +41,10 @@ def site(
     if episodes or add:
         from quizstats.umactually import model, read_league
 
-        league = read_league(episodes, add or (), worksheet=worksheet)
+        league = read_league(episodes, add or (), worksheet=worksheet, replace=replace)
         model.design(league, "current")
-        print_notes([league.summary(), *league.notes])
-        inputs |= {"episodes": episodes, "add": add}
+        print_notes([league.summary(), *league.notes, *([PREVIEW_NOTE] if add else [])])
+        inputs |= {"episodes": episodes, "add": add, "replace": replace or None}
     reading: dict[str, Any] = {
         "lower_wins": lower_wins,
         "higher_wins": higher_wins,
@@ -69,6 +70,24 @@ def site(
             raise InputError(f"{buzzes.name} has no buzz with a position, so there is no BPA.")
         inputs |= {"buzzes": buzzes, "tossups": tossups}
     print_notes([*build(out, **inputs), f"The report is at {out / 'index.html'}"])
+
+
+@app.command()
+def publish(
+    to: Annotated[
+        Path | None, typer.Option(help="A folder to write to, in place of GitHub Pages.")
+    ] = None,
+    allow_removal: Annotated[
+        bool, typer.Option("--allow-removal", help="Drop episodes that the last edition had.")
+    ] = False,
+    if_changed: Annotated[
+        bool, typer.Option("--if-changed", help="Do nothing if the data and code are unchanged.")
+    ] = False,
+) -> None:
+    """Build the report, keep each new edition in editions/, and publish it."""
+    from quizstats.site import publish
+
+    print_notes(publish(to, allow_removal=allow_removal, if_changed=if_changed))
 
 
 @app.command()

@@ -7,6 +7,7 @@ import msgspec
 from quizstats.core.editions import Edition
 
 DOWNLOADS = "exhibits"
+TYPED_ROWS = "typed-episodes.csv"
 # A cell's output for the downloaded notebook, beside the one for the page. Quarto passes it over.
 NOTEBOOK_FORM = "application/vnd.quizstats.notebook+json"
 
@@ -20,18 +21,24 @@ class Exhibit(msgspec.Struct):
     note: str
     alt: str
     edition: Edition
+    heights: list[int] = []  # a figure's, in pixels: wide and narrow
+    table: str = ""  # a table's HTML
+    rows: int = 0
 
     @property
     def formats(self) -> tuple[str, ...]:
-        return ("svg", "png", "csv") if self.kind == "figure" else ("csv", "html")
+        return ("svg", "png", "csv", "html") if self.kind == "figure" else ("csv", "html")
 
 
 class Results(msgspec.Struct):
     """A chapter's finding (Markdown), its count of each verdict, and its exhibits."""
 
+    edition: Edition
     finding: str = ""
     verdicts: dict[str, int] = {}
     exhibits: list[Exhibit] = []
+    episodes: dict[str, str] = {}
+    checksums: dict[str, str] = {}
 
     def write(self, folder: Path) -> None:
         (folder / "results.json").write_bytes(msgspec.json.format(msgspec.json.encode(self)))

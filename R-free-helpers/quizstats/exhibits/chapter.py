@@ -3,13 +3,14 @@
 import re
 import shutil
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import polars as pl
 from plotnine import ggplot
 
 from quizstats.core.editions import Edition
-from quizstats.core.results import DOWNLOADS, Exhibit, Results, results_folder
+from quizstats.core.results import DOWNLOADS, TYPED_ROWS, Exhibit, Results, results_folder
 from quizstats.core.spreadsheet import to_csv
 from quizstats.core.templates import fill
 from quizstats.exhibits import images, prose
@@ -30,7 +31,7 @@ class Chapter:
     def __init__(self, name: str, edition: Edition) -> None:
         self.name = name
         self.edition = edition
-        self._results = Results()
+        self._results = Results(edition)
         project = project_being_rendered()
         self._folder = project and results_folder(project, name)
         if self._folder:
@@ -51,6 +52,15 @@ class Chapter:
     def attach(self, name: str, content: bytes) -> None:
         """Put a file in the site's `exhibits/` folder, for the page's own scripts."""
         self._save({f"{self.name}-{name}": content})
+
+    def made_from(
+        self, *, episodes: Mapping[str, str], checksums: Mapping[str, str], typed: pl.DataFrame
+    ) -> None:
+        """For its editions: a checksum of each episode and source, and any rows that were typed."""
+        self._results.episodes, self._results.checksums = dict(episodes), dict(checksums)
+        self._save({})
+        if self._folder and typed.height:
+            (self._folder / TYPED_ROWS).write_bytes(to_csv(typed).encode("utf-8-sig"))
 
     def peek(self, frame: pl.DataFrame, rows: int = 5) -> Output:
         """Show the first rows of a frame, as a step in the analysis. It cannot be cited."""
@@ -81,10 +91,10 @@ class Chapter:
         exhibit = Exhibit(exhibit_id, "figure", title, note, alt, edition or self.edition)
         caption = images.Caption(title, note, exhibit.edition.source_line)
         files = images.render(plot, narrow or plot, caption)
-        _, height = plot.theme.getp("figure_size")
-        _, narrow_height = (narrow or plot).theme.getp("figure_size")
-        sizes = {"height": round(100 * height), "narrow_height": round(100 * narrow_height)}
-        page = self._publish(exhibit, plot.data, files, **sizes)
+        exhibit.heights = [
+            round(100 * p.theme.getp("figure_size")[1]) for p in (plot, narrow or plot)
+        ]
+        page = self._publish(exhibit, plot.data, files)
         return Output(page, {"image/svg+xml": files[".svg"].decode(), "text/plain": alt})
 
     def table(
@@ -106,11 +116,9 @@ class Chapter:
         if data.height > shown.height:
             note += f" The first {shown.height} of {data.height:,} rows: the CSV has all."
         exhibit = Exhibit(exhibit_id, "table", title, note.strip(), "", edition or self.edition)
-        body = {"table": to_html(table), "rows": shown.height}
-        alone = {"exhibit": exhibit, "source": exhibit.edition.source_line, **body}
-        files = {".html": fill("embedded-table.html", **alone).encode()}
-        page = self._publish(exhibit, data, files, long=shown.height >= _SEARCHABLE_ROWS, **body)
-        return Output(page, {"text/html": fill("table.html", **alone)})
+        exhibit.table, exhibit.rows = to_html(table), shown.height
+        page = self._publish(exhibit, data, {})
+        return Output(page, {"text/html": fill("table.html", exhibit=exhibit)})
 
     def reproduction(
         self, checks: pl.DataFrame, *, title: str, note: str = "", edition: Edition | None = None
@@ -129,9 +137,7 @@ class Chapter:
             f"{self.name}-reproduction", table, title=title, note=note, edition=edition
         )
 
-    def _publish(
-        self, exhibit: Exhibit, data: pl.DataFrame, files: dict[str, bytes], **body: Any
-    ) -> str:
+    def _publish(self, exhibit: Exhibit, data: pl.DataFrame, files: dict[str, bytes]) -> str:
         # The chapter's name as a prefix keeps ids unique across the site.
         if not re.fullmatch(rf"{self.name}(-[a-z0-9]+)+", exhibit.id):
             raise ValueError(f"The id {exhibit.id} must look like {self.name}-some-words")
@@ -141,8 +147,8 @@ class Chapter:
         self._results.exhibits.append(exhibit)
         files = files | {".csv": _credited_csv(data, exhibit.edition)}
         self._save({exhibit.id + ending: content for ending, content in files.items()})
-        stem, source = f"../../{DOWNLOADS}/{exhibit.id}", exhibit.edition.source_line
-        return raw(fill("exhibit.html", exhibit=exhibit, stem=stem, source=source, **body))
+        stem, is_long = f"../../{DOWNLOADS}/{exhibit.id}", exhibit.rows >= _SEARCHABLE_ROWS
+        return raw(fill("exhibit.html", exhibit=exhibit, stem=stem, long=is_long))
 
     def _save(self, files: dict[str, bytes]) -> None:
         if self._folder:

@@ -2,5 +2,6 @@
 
 from quizstats.site.builder import build
 from quizstats.site.folders import new
+from quizstats.site.publishing import publish
 
-__all__ = ["build", "new"]
+__all__ = ["build", "new", "publish"]

@@ -8,11 +8,11 @@ from quizstats.core import toolchain
 from quizstats.core.cache import digest, path_digest
 from quizstats.core.files import PathLike
 from quizstats.core.project import PACKAGE
-from quizstats.site import assembly, folders, freeze, hooks, pages, quarto
-from quizstats.site.install import install
+from quizstats.site import archive, assembly, folders, freeze, hooks, pages, quarto
+from quizstats.site.install import install, record
 
 DRAFT = ".quarto/quizstats/site"
-_FRAME = ("_quarto*.yml", "*.qmd", "assets", "posts/_metadata.yml", "stan")
+_FRAME = ("_quarto*.yml", "*.qmd", "assets", "docs", "stan")
 
 
 def build(out: PathLike = "_site", **inputs: Any) -> list[str]:
@@ -33,23 +33,28 @@ def build(out: PathLike = "_site", **inputs: Any) -> list[str]:
 def draft(project: Path, inputs: Mapping[str, Any]) -> list[str]:
     """Bring the site in `DRAFT` up to date, rendering no more than need be."""
     toolchain.quarto()
+    archive.manifests(project)  # A damaged one gets a line here, and a traceback under Quarto.
     found = pages.find(project, inputs)
     lacks = {page.name: freeze.refresh(page) for page in found}
     if not all(map(freeze.key_of, found)):
         toolchain.cmdstan()  # If it is missing, say so in a line, and not from inside a chapter.
     stale = [page for page in found if not assembly.is_current(project / DRAFT, page)]
-    frame, record = _frame(project, found), (project / DRAFT).with_name("frame")
-    is_framed = record.is_file() and record.read_text() == frame
+    frame, framed = _frame(project, found), (project / DRAFT).with_name("frame")
+    is_framed = framed.is_file() and framed.read_text() == frame
+    framed.unlink(missing_ok=True)
     if stale or not is_framed:
-        record.unlink(missing_ok=True)
         arguments = ["--output-dir", DRAFT]
         if is_framed and len(stale) == 1:
             arguments = [str(stale[0].source.relative_to(project)), "--use-freezer", *arguments]
         if own := [f"own-{page.name}" for page in found if page.source.name == "own.qmd"]:
             arguments += ["--profile", ",".join(own)]
         quarto.render(project, inputs, *arguments)
-        record.write_text(frame)
-    return hooks.stored_notes(lacks)
+    else:
+        # The date, or editions/, may have changed.
+        assembly.assemble(project, project / DRAFT, found, set())
+        record(project / DRAFT, whole=True)
+    framed.write_text(frame)
+    return [*hooks.stored_notes(lacks), hooks.citation_note(found)]
 
 
 def _frame(project: Path, found: list[pages.Page]) -> str:

@@ -10,7 +10,9 @@ from quizstats.core.errors import InputError
 from quizstats.core.files import PathLike
 from quizstats.core.project import ORIGINAL, report_folder
 
-_PARTS = ("_quarto*.yml", "*.qmd", "assets", "data", "posts", "stan")
+NEEDED = "This needs a report folder. Go to yours, or make one with `quizstats new DIR`."
+_PARTS = ("_quarto*.yml", "*.qmd", "assets", "data", "docs", "posts", "stan")
+_KEPT = ("data/episodes", "editions")
 _LEFTOVERS = ("*.quarto_ipynb*", "*.pyc")
 _IGNORED = "/_site/\n/_freeze/\n/.quarto/\n**/*.quarto_ipynb\n**/*.quarto_ipynb_*\n"
 
@@ -22,6 +24,7 @@ def new(folder: PathLike) -> Path:
         raise InputError(f"{folder} is already in use. Name a new or empty folder.")
     _copy_project(folder)
     (folder / ".gitignore").write_text(_IGNORED)
+    (folder / ".gitattributes").write_text("/editions/** -text\n")
     return folder
 
 
@@ -41,10 +44,21 @@ def workplace() -> Iterator[Path]:
         yield project
 
 
-def _copy_project(target: Path) -> None:
-    for part in (path for pattern in _PARTS for path in ORIGINAL.glob(pattern)):
-        for path in [part, *part.rglob("[!.]*")]:
+def project_files(project: Path) -> Iterator[Path]:
+    """The files that the site is built from, without its editions."""
+    for part in (path for pattern in _PARTS for path in sorted(project.glob(pattern))):
+        for path in [part, *sorted(part.rglob("[!.]*"))]:
             if path.is_file() and not any(map(path.match, _LEFTOVERS)):
-                copy = target / path.relative_to(ORIGINAL)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, copy)  # Content only: an installed package may be read-only.
+                yield path
+
+
+def _copy_project(target: Path) -> None:
+    """Without its keeper's episodes and editions, which belong to their own folder."""
+    for name in _KEPT:
+        (target / name).mkdir(parents=True, exist_ok=True)
+        (target / name / ".gitkeep").touch()
+    for path in project_files(ORIGINAL):
+        copy = target / path.relative_to(ORIGINAL)
+        if not any(copy.is_relative_to(target / name) for name in _KEPT):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)  # Content only: an installed package may be read-only.

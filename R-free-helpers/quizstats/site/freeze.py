@@ -19,7 +19,7 @@ def refresh(page: Page) -> SourceError | None:
     try:
         key = page.key()
     except SourceError as error:
-        if page.own_files or not (page.stored / STORED_PAGE).is_file():
+        if page.own_files or page.has_kept_episodes or not (page.stored / STORED_PAGE).is_file():
             raise
         key, lack = digest(page.text_key(), path_digest(page.stored)), error
     if key_of(page) != key:

@@ -42,6 +42,13 @@ def after_render() -> None:
     written = os.environ.get("QUARTO_PROJECT_OUTPUT_FILES", "").splitlines()
     assembly.assemble(Path.cwd(), site, found, {Path(name).resolve() for name in written})
     install.record(site, whole="QUARTO_PROJECT_RENDER_ALL" in os.environ)
+    print(citation_note(found), file=sys.stderr)
+
+
+def citation_note(found: list[pages.Page]) -> str:
+    if any(page.is_own for page in found):
+        return "To make this report's citations last, keep its folder as it is."
+    return "This build is not a publication. To make its citations last, run `quizstats publish`."
 
 
 def stored_notes(lacks: Mapping[str, SourceError | None]) -> list[str]:

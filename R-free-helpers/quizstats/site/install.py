@@ -12,7 +12,13 @@ from quizstats.core.wording import listed
 
 # The checksum and name of each file that the site wrote, one to a line.
 MANIFEST = ".quizstats-files"
-_USUAL_PLACES = ["exhibits.json", "exhibits/*", "posts/*/index.html", "site_libs/**/*"]
+_USUAL_PLACES = [
+    "exhibits.json",
+    "exhibits/*",
+    "editions/**/*",
+    "posts/*/index.html",
+    "site_libs/**/*",
+]
 
 type _Files = set[tuple[str, str]]
 
@@ -31,7 +37,7 @@ def install(site: Path, out: Path) -> None:
         if foreign:
             raise InputError(
                 f"{out} holds {listed(sorted(foreign), most=3)}, which the site did not write and "
-                "would overwrite. Move them, or choose another --out."
+                "would overwrite. Move them, or choose another folder."
             )
         # Every file is copied before any takes its place, so a full disk changes nothing.
         with ExitStack() as waiting:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from quizstats.core.results import NOTEBOOK_FORM
+from quizstats.core.results import NOTEBOOK_FORM, TYPED_ROWS
 from quizstats.site import freeze
 from quizstats.site.pages import Page
 
@@ -23,6 +23,10 @@ _SET_UP = """\
 everything and starts JupyterLab. Any Python with the `quizstats` package will do too, given \
 CmdStan for the models. Change the inputs in the first cell, then run all cells: paragraphs that \
 hold numbers are recomputed as well."""
+_KEPT = f"""
+
+Its page includes episodes that the report's keeper typed. Outside their report folder, download \
+`{TYPED_ROWS}` from the page's edition, and give it as `add`, with `replace = True`."""
 
 
 def collect(page: Page) -> None:
@@ -43,6 +47,8 @@ def collect(page: Page) -> None:
         freeze.disown(page)
     title = f"# {page.front_matter.get('title', page.name)}"
     opening = "\n\n".join([title, page.front_matter.get("subtitle", ""), _SET_UP])
+    if page.has_kept_episodes and not page.is_own:
+        opening += _KEPT
     cells = [_markdown(opening), *_cells(ran[-1]["cells"], page.parameters or given)]
     book = nbformat.v4.new_notebook(
         cells=[nbformat.from_dict(cell | {"id": f"cell-{n}"}) for n, cell in enumerate(cells)],

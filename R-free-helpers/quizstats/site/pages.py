@@ -17,7 +17,7 @@ from quizstats.core.project import PACKAGE
 from quizstats.core.results import results_folder
 
 _SHARED_CODE = ("core", "exhibits")
-_ANY_FILE = ["stan", "data/published"]
+_ANY_FILE = ["stan", "data/published", "data/episodes"]
 _IMPORT = re.compile(r"^\s*(?:from|import) quizstats\b(.*(?:\([^)]*\))?)", re.MULTILINE)
 
 
@@ -64,8 +64,24 @@ class Page:
 
     @property
     def own_files(self) -> list[Path]:
-        values = (v if isinstance(v, list) else [v] for v in self.parameters.values())
-        return [value for some in values for value in some if isinstance(value, Path)]
+        return [path for value in self.parameters.values() for path in _paths(value)]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The parameters that are not files."""
+        return {name: value for name, value in self.parameters.items() if not _paths(value)}
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it shows a user's own data, in place of the report's."""
+        return bool(self.own_files) and not self.source_names
+
+    @property
+    def has_kept_episodes(self) -> bool:
+        folder = "data/episodes"
+        return folder in self.needs.get("files", _ANY_FILE) and any(
+            (self.project / folder).glob("[!.]*")
+        )
 
     @property
     def source_names(self) -> list[str]:
@@ -122,6 +138,10 @@ def settings(project: Path) -> dict[str, Any]:
 def front_matter(source: Path) -> dict[str, Any]:
     found = re.match(r"---\n(.*?)\n---", source.read_text("utf-8"), re.DOTALL)
     return dict(yaml.safe_load(found[1])) if found else {}
+
+
+def _paths(value: Any) -> list[Path]:
+    return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Path)]
 
 
 @cache

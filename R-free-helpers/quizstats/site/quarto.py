@@ -20,26 +20,35 @@ _LINES_SHOWN = 25
 
 
 def render(project: Path, inputs: Mapping[str, Any], *arguments: str) -> None:
-    """`quarto render`. Raises `ToolError` with the end of its output."""
-    with TemporaryDirectory() as scratch, step("Rendering the report"):
-        command = [toolchain.quarto(), "render", *arguments]
+    """`quarto render`, with these parameters for the chapters."""
+    with TemporaryDirectory() as scratch:
+        command = ["render", *arguments]
         if inputs:
             parameters = Path(scratch, "inputs.yml")
             parameters.write_text(json.dumps(inputs, default=str, ensure_ascii=False), "utf-8")
             command += ["--execute-params", str(parameters)]
         tagged = json.dumps(inputs, default=lambda path: {"path": str(path)})
-        run = subprocess.run(
-            command,
+        variables = _environment(Path(scratch)) | {INPUTS: tagged}
+        run(project, command, "Could not build the report; the site is unchanged.", variables)
+
+
+def run(
+    project: Path, arguments: list[str], failure: str, variables: Mapping[str, str] | None = None
+) -> None:
+    """Raises `ToolError`, which starts with `failure` and goes on to the end of Quarto's output."""
+    with step(f"quarto {arguments[0]}"):
+        done = subprocess.run(
+            [toolchain.quarto(), *arguments],
             cwd=project,
-            env=_environment(Path(scratch)) | {INPUTS: tagged},
+            env=os.environ | dict(variables or {}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
         )
-    if run.returncode:
-        ending = _COLOUR.sub("", run.stdout).strip().splitlines()[-_LINES_SHOWN:]
-        raise ToolError("\n".join(["Could not build the report; the site is unchanged.", *ending]))
+    if done.returncode:
+        ending = _COLOUR.sub("", done.stdout).strip().splitlines()[-_LINES_SHOWN:]
+        raise ToolError("\n".join([failure, *ending]))
 
 
 def _environment(scratch: Path) -> dict[str, str]:
@@ -57,4 +66,4 @@ def _environment(scratch: Path) -> dict[str, str]:
     }
     python = {"QUARTO_PYTHON": sys.executable, "JUPYTER_PATH": str(scratch)}
     # Whatever can be downloaded has been, and a second try would only wait again.
-    return os.environ | folders | python | {"QUIZSTATS_OFFLINE": "1"}
+    return folders | python | {"QUIZSTATS_OFFLINE": "1"}

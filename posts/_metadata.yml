@@ -1,6 +1,0 @@
-author:
-  name:
-    literal: The quizstats project
-citation:
-  type: webpage
-  container-title: quizstats
