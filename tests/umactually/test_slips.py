@@ -84,9 +84,9 @@ def test_two_games_under_one_number(write, confirmed, base):
         read_league(*base, path)
     lines = path.read_text().splitlines()
     lines[13:] = [line.replace("1,4,", "1,5,") for line in lines[13:]]
-    renumbered = read_league(*base, write("\n".join(lines)))
+    renumbered = read_league(*base, write("\n".join(lines)), replace=True)
     assert [renumbered.game(code).scores for code in ("s01e04", "s01e05")] == [(4, 2, 3), (5, 2, 2)]
-    assert len(read_league(*base, confirmed(path)).game("s01e04").sides) == 6
+    assert len(read_league(*base, confirmed(path), replace=True).game("s01e04").sides) == 6
 
 
 @pytest.mark.parametrize("games", [2, 3])
@@ -149,7 +149,8 @@ def test_a_score_may_be_three_from_its_questions(game):
 
 
 @pytest.mark.parametrize(
-    ("teams", "sides"), [("1 1 2 2", 2), ("7 7 8 8", 2), ("1 2 3 4", 4), ("n/a N/A - none", 4)]
+    ("teams", "sides"),
+    [("1 1 2 2", 2), ("Red red. B B", 2), ("7 7 8 8", 2), ("1 2 3 4", 4), ("n/a N/A - none", 4)],
 )
 def test_teams_may_be_numbered_or_marked_as_absent(game, teams, sides):
     rows = zip(["A,1", "B,1", "C,2 3", "D,2 3"], teams.split(), strict=True)

@@ -1,4 +1,4 @@
-"""The commands `wins`, `skill` and `matchup`."""
+"""The commands `add`, `wins`, `skill` and `matchup`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,18 +13,40 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+PREVIEW_NOTE = "This is a preview: --add keeps nothing. To keep episodes, run `quizstats add FILE`."
+
 Episodes = Annotated[Path | None, typer.Option(help="Episodes to use in place of the newest data.")]
-Add = Annotated[list[Path] | None, typer.Option(help="Episodes to add on top. May be repeated.")]
+Add = Annotated[
+    list[Path] | None,
+    typer.Option(help="Episodes to preview on top, without keeping them. May be repeated."),
+]
+Replace = Annotated[
+    bool,
+    typer.Option("--replace", help="Let an episode replace a known one with mostly other players."),
+]
 Seasons = Annotated[str | None, typer.Option(help="Only these seasons, such as 1-8.")]
 ModelName = Annotated[
     Literal["current", "published"], typer.Option(help="This report's model, or the article's.")
 ]
 
 
+@app.command("add")
+def add_episodes(
+    files: Annotated[list[Path], typer.Argument(help="Tables of typed episodes.")],
+    replace: Replace = False,
+    worksheet: Worksheet = None,
+) -> None:
+    """Check typed Um, Actually episodes, and keep them in the report."""
+    from quizstats import umactually
+
+    print_notes(umactually.add_episodes(files, replace=replace, worksheet=worksheet))
+
+
 @app.command()
 def wins(
     episodes: Episodes = None,
     add: Add = None,
+    replace: Replace = False,
     seasons: Seasons = None,
     worksheet: Worksheet = None,
     output: Format = "table",
@@ -32,7 +54,7 @@ def wins(
     """Rank Um, Actually players by games won."""
     from quizstats import umactually
 
-    table = umactually.wins(_league(episodes, add, seasons, worksheet))
+    table = umactually.wins(_league(episodes, add, replace, seasons, worksheet))
     counts = dict.fromkeys(["rank", "player", "wins", "games"], "")
     print_frame(
         table, output, counts | {"win_rate": ".0%", "points_per_question": ".3f", "best_game": ""}
@@ -44,6 +66,7 @@ def skill(
     model: ModelName = "current",
     episodes: Episodes = None,
     add: Add = None,
+    replace: Replace = False,
     seasons: Seasons = None,
     worksheet: Worksheet = None,
     output: Format = "table",
@@ -51,7 +74,7 @@ def skill(
     """Rank Um, Actually players by latent skill."""
     from quizstats import umactually
 
-    league = _league(episodes, add, seasons, worksheet)
+    league = _league(episodes, add, replace, seasons, worksheet)
     table = umactually.power_rankings(_fit(league, model), league)
     if unranked := league.scores_only_players:
         print_notes([f"Listed last with no rank, having only scores: {listed(unranked)}."])
@@ -72,6 +95,7 @@ def matchup(
     ] = None,
     episodes: Episodes = None,
     add: Add = None,
+    replace: Replace = False,
     seasons: Seasons = None,
     worksheet: Worksheet = None,
     output: Format = "table",
@@ -79,7 +103,7 @@ def matchup(
     """Forecast an Um, Actually game."""
     from quizstats import umactually
 
-    posterior = _fit(_league(episodes, add, seasons, worksheet), model)
+    posterior = _fit(_league(episodes, add, replace, seasons, worksheet), model)
     table = umactually.matchup(
         posterior, names, questions=questions, host=host, newcomers=new or ()
     )
@@ -88,12 +112,18 @@ def matchup(
 
 
 def _league(
-    episodes: Path | None, add: list[Path] | None, seasons: str | None, worksheet: str | None
+    episodes: Path | None,
+    add: list[Path] | None,
+    replace: bool,
+    seasons: str | None,
+    worksheet: str | None,
 ) -> "League":
     from quizstats.umactually import read_league
 
-    league = read_league(episodes, add or (), seasons=seasons, worksheet=worksheet)
+    league = read_league(episodes, add or (), seasons=seasons, worksheet=worksheet, replace=replace)
     print_notes([league.summary(), *league.notes])
+    if add:
+        print_notes([PREVIEW_NOTE])
     return league
 
 

@@ -1,13 +1,16 @@
 """Games, and the league that they make up."""
 
+import json
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 
 import polars as pl
 
+from quizstats.core.cache import digest
 from quizstats.core.editions import Edition
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
@@ -18,6 +21,13 @@ MAX_TEAM_SIZE = 12
 MAX_QUESTIONS = 200
 UNNAMED_HOST = "Unnamed host"
 OWN_NUMBER = "If these are two games, give each its own episode number."
+
+_TYPED_COLUMNS = {
+    **dict.fromkeys(["season", "episode", "questions"], pl.Int64),
+    **dict.fromkeys(["player", "won", "host", "team"], pl.String),
+    "score": pl.Int64,
+    **dict.fromkeys(["title", "date", "confirmed"], pl.String),
+}
 
 
 class Quirk(Enum):
@@ -71,6 +81,37 @@ class Game:
         """The number of questions that each side won."""
         return tuple(sum(side in won for won in self.winners) for side in range(len(self.sides)))
 
+    @property
+    def is_typed(self) -> bool:
+        return self.shiny is None
+
+    @property
+    def results(self) -> tuple[int, list[tuple[list[str], int, list[int]]]]:
+        """The game's length, and each side's players, score and questions, in no seat's order."""
+        sides = enumerate(zip(self.sides, self.scores, strict=True))
+        records = ((sorted(side), score, self.won_by(seat)) for seat, (side, score) in sides)
+        return len(self.winners), sorted(records)
+
+    @property
+    def checksum(self) -> str:
+        """Eight hex digits that change with the results or the host."""
+        return digest(json.dumps([self.host, self.results]))[:8]
+
+    def won_by(self, seat: int) -> list[int]:
+        """The numbers of the questions that a side won."""
+        return [number for number, won in enumerate(self.winners, 1) if seat in won]
+
+    def summary(self) -> str:
+        """The scores and the winner."""
+        scores = {"+".join(side): n for side, n in zip(self.sides, self.scores, strict=True)}
+        best = [side for side, score in scores.items() if score == max(self.scores)]
+        length = counted(len(self.winners), "question") if self.winners else "scores only"
+        return (
+            f"{self.code} ({length}, host: {self.host}): "
+            f"{', '.join(f'{side} {score}' for side, score in scores.items())}. "
+            f"{listed(best)} {'won' if len(best) == 1 else 'tied for the win'}."
+        )
+
     def problem(self) -> str | None:
         """Why this cannot be a game, if it cannot."""
         if not 2 <= len(self.sides) <= MAX_SIDES:
@@ -91,6 +132,7 @@ class League:
     edition: Edition
     notes: tuple[str, ...] = ()
     is_official: bool = False  # built on umactually.info's data, so comparable with the article
+    checksums: dict[str, str] = field(default_factory=dict, hash=False)  # of that data, by source
 
     @property
     def seasons(self) -> list[int]:
@@ -161,6 +203,10 @@ class League:
         columns = ["episode", "season", "player", "team_game", "questions", "score", "won"]
         return pl.DataFrame(rows, schema=columns, orient="row")
 
+    def typed_rows(self) -> pl.DataFrame:
+        """The typed games in one form, whatever files they came from."""
+        return canonical_table(self.games)
+
     def quirks(self) -> dict[Quirk, list[str]]:
         """The episodes that have each quirk."""
         usual_length = Counter(len(game.winners) for game in self.games).most_common(1)[0][0]
@@ -187,6 +233,35 @@ class League:
         )
         read = f"{counted(len(self.games), 'game')} and {players}, {self.edition}."
         return f"{read} Quirks handled: {found}." if quirks and found else read
+
+
+def typed_table(games: Iterable[Game], *, confirmed: bool) -> pl.DataFrame:
+    """Games as a fan would type them."""
+    rows = [
+        (
+            game.season,
+            game.episode,
+            len(game.winners) or None,
+            player,
+            " ".join(map(str, game.won_by(seat))) or None,
+            None if game.host in ("", UNNAMED_HOST) else game.host,
+            f"Team {seat + 1}" if len(side) > 1 else None,
+            game.scores[seat] if game.states_scores else None,
+            game.title or None,
+            game.date or None,
+            "yes" if confirmed else None,
+        )
+        for game in games
+        for seat, side in enumerate(game.sides)
+        for player in side
+    ]
+    return pl.DataFrame(rows, _TYPED_COLUMNS, orient="row")
+
+
+def canonical_table(games: Iterable[Game]) -> pl.DataFrame:
+    """The typed ones among `games`, confirmed because they have been checked."""
+    typed = (replace(g, states_scores=g.scores != g.tally) for g in games if g.is_typed)
+    return typed_table(typed, confirmed=True)
 
 
 def episode_code(season: int, episode: int) -> str:

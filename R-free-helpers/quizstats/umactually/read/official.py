@@ -77,7 +77,7 @@ def read_json(path: Path, roster: Roster) -> EpisodeFile:
     people = _enrol(document.people, roster)
     teams = {team.id: team.players for team in document.teams or []}
     official = any(episode.dropouttv_productid for episode in document.episodes)
-    file = EpisodeFile(hashlib.sha256(data).hexdigest(), is_official=official)
+    file = EpisodeFile(path, hashlib.sha256(data).hexdigest(), is_official=official)
     first_rows: dict[str, int] = {}
     for row, episode in enumerate(document.episodes, 1):
         code = episode_code(episode.season_number, episode.number)
@@ -85,7 +85,7 @@ def read_json(path: Path, roster: Roster) -> EpisodeFile:
             if first_rows.setdefault(code, row) != row:
                 raise InputError(f"row {first_rows[code]} has the same number. {OWN_NUMBER}")
             if game := _game(episode, people, teams, roster):
-                file.games.append(game)
+                file.games[code] = game
             else:
                 file.unplayed.append(code)
         except InputError as error:

@@ -24,7 +24,10 @@ _OWN_TEAM = "If they are not team mates, give each their own `team`."
 def read_typed(
     path: Path, roster: Roster, worksheet: str | None, earlier: Sequence[Game]
 ) -> EpisodeFile:
-    """`earlier` holds the games that this file goes on top of, which show what is usual."""
+    """`earlier` holds the games that this file goes on top of, which show what is usual.
+
+    Newcomers are not enrolled, so a game is spelt alike whatever else its file holds.
+    """
     table = read_table(
         path,
         required=("season", "episode", "questions", "player", "won"),
@@ -33,20 +36,23 @@ def read_typed(
         limit=LIMIT,
         worksheet=worksheet,
     )
-    file = EpisodeFile(table.sha256)
+    file = EpisodeFile(path, table.sha256)
     line_ups = []
     for number, rows in _episodes(table).items():
+        code = episode_code(*number)
         if any(row.won or row["score"].strip("0.,") for row in rows):
             slips.check_spills(rows)
-            line_ups.append(_sides(rows, roster))
-            file.games.append(_game(number, rows, line_ups[-1], roster))
+            names = Roster(roster)
+            line_ups.append(_sides(rows, names))
+            file.games[code] = _game(number, rows, line_ups[-1], names)
+            file.confirmed.update(code for row in rows if row.confirms)
         else:
-            file.unplayed.append(episode_code(*number))
-    usual = slips.usual_sides(file.games, earlier)
-    for game, sides in zip(file.games, line_ups, strict=True):
+            file.unplayed.append(code)
+    usual = slips.usual_sides(list(file.games.values()), earlier)
+    for game, sides in zip(file.games.values(), line_ups, strict=True):
         slips.check_scores(game, sides)
         slips.check_two_games(game, sides, usual)
-        file.doubts += slips.doubts(game, sides, usual)
+        file.doubts[game.code] = list(slips.doubts(game, sides, usual))
     return file
 
 
@@ -54,7 +60,9 @@ def _episodes(table: Table) -> dict[tuple[int, int], list[Row]]:
     episodes: dict[tuple[int, int], list[Row]] = {}
     # People write the season and episode once, or merge their cells.
     filled = table.cells.with_columns(pl.col("season", "episode").forward_fill())
-    for cells in filled.iter_rows(named=True):
+    # `to_csv` puts an apostrophe before what a spreadsheet would run.
+    unguarded = pl.col(pl.String).str.replace(r"^'([=+\-@])", "$1")
+    for cells in filled.with_columns(unguarded.str.normalize("NFC")).iter_rows(named=True):
         row = Row(table.name, cells.pop("row"), cells)
         number = row.whole("season"), row.whole("episode")
         episodes.setdefault(number, []).append(replace(row, code=episode_code(*number)))
@@ -96,9 +104,9 @@ def _game(number: tuple[int, int], rows: list[Row], sides: list[list[Row]], rost
             for question in range(1, questions + 1)
         ),
         states_scores=any(scored),
-        title=first_filled(rows, "title"),
+        title=" ".join(first_filled(rows, "title").split()),
         # A workbook's dates come with a time of day.
-        date=re.sub(r"[ T]00:00:00$", "", first_filled(rows, "date")),
+        date=re.sub(r"[ T]00:00:00$", "", " ".join(first_filled(rows, "date").split())),
     )
     if problem := game.problem():
         raise rows[0].error(

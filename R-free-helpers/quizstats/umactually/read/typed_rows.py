@@ -33,7 +33,7 @@ class Row:
     @property
     def team(self) -> str:
         """Empty for someone who plays alone, however that is marked."""
-        key = name_key(self["team"]).strip("-–")
+        key = name_key(self["team"]).strip("-–.")
         return "" if key in {"n/a", *_NOTHING} else key
 
     @property
