@@ -108,6 +108,29 @@ def test_each_move_is_put_down_to_its_planted_cause(run, write, monkeypatch):
     assert (flattered["new_model"] < -1).all()
 
 
+def test_the_same_games_make_the_same_page_however_they_are_split(run, write, monkeypatch):
+    origins, tables = [], []
+    monkeypatch.setattr(Chapter, "made_from", lambda _, **origin: origins.append(origin))
+    monkeypatch.setattr(
+        Chapter, "table", lambda _, name, gt, **__: tables.append(gt.with_id(name).as_raw_html())
+    )
+
+    def page(**parameters):
+        made = run("season", **parameters)
+        shown = [frame.write_csv() for frame in made.figures.values()] + tables
+        tables.clear()
+        return made.league.edition, made.finder, shown
+
+    league = pl.read_csv(SAMPLES / "league.csv", infer_schema=False)
+    parts = league.partition_by("season")
+    *earlier, last = (write(part.write_csv(), f"{n}.csv") for n, part in enumerate(parts))
+    assert page(episodes=SAMPLES / "league.csv") == page(episodes=last, add=earlier)
+    whole, split = origins
+    assert (whole["episodes"], whole["checksums"]) == (split["episodes"], {})
+    assert whole["typed"].equals(split["typed"])
+    assert whole["typed"].height == league.height
+
+
 def test_replays_cover_every_side_of_every_game(run):
     page = run("season", episodes=SAMPLES / "league.csv")
     tallies = [score for game in page.league.games for score in game.tally]
