@@ -40,7 +40,7 @@ def _timed(
     program: Any, data: Any, effort: stan.Effort, tuning: Any, seed: int
 ) -> tuple[float, float, float]:
     start = time.perf_counter()
-    draws, _ = stan.sample(program, data, replace(effort, seed=seed), tuning)
+    draws = stan.sample(program, data, replace(effort, seed=seed), tuning).draws
     seconds = time.perf_counter() - start
     skill = draws["alpha"] + draws["sigma"] * draws["eta"]
     ess = min(rhat_and_ess(chains)[1] for chains in stan.by_chain(skill))

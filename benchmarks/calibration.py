@@ -16,7 +16,6 @@ from quizstats.core.editions import Edition
 from quizstats.pubquiz import model as quiz_model
 from quizstats.umactually import model
 from quizstats.umactually.data import Game, League
-from quizstats.umactually.model import stan_input
 from quizstats.umactually.model.forecast import game_odds
 from quizstats.umactually.model.questions import simulate
 
@@ -32,12 +31,12 @@ type Ranks = dict[str, float]
 def skill_ranks(rng: np.random.Generator) -> Ranks:
     """One league with every format, two hosts, shiny questions and an unlabelled game."""
     blank = _blank_league(rng)
-    plan = model.design(blank, "current")
+    plan = model.design(blank, "current", prior_only=True)
     prior = {
         "alpha": rng.normal(size=1),
         "sigma": abs(rng.normal(size=1)),
         "eta": rng.normal(size=len(plan.players)),
-        "effect": rng.normal(0, stan_input.EFFECT_SCALE, 1),
+        "effect": rng.normal(0, plan.priors.host_scale, 1),
         "kappa": np.sort(rng.normal(0, 1.5, 2)),
         "shiny_logit": rng.normal(0, 1.5, 1),
     }
@@ -49,8 +48,8 @@ def skill_ranks(rng: np.random.Generator) -> Ranks:
         games.append(
             replace(game, winners=tuple(frozenset(np.flatnonzero(q).tolist()) for q in won))
         )
-    data = model.design(replace(blank, games=tuple(games)), "current").data
-    draws, _ = stan.sample(stan.compiled(stan.program("skill")), data, EFFORT)
+    played = model.design(replace(blank, games=tuple(games)), "current")
+    draws = stan.sample(stan.compiled(stan.program("skill")), played.data, EFFORT).draws
 
     def quantities(posterior: model.Posterior) -> dict[str, np.ndarray]:
         return {
@@ -64,7 +63,7 @@ def skill_ranks(rng: np.random.Generator) -> Ranks:
             "a further winner": posterior.further,
         }
 
-    fitted = quantities(model.posterior(plan, draws, unchecked))
+    fitted = quantities(model.posterior(played, draws, unchecked))
     return {name: (fitted[name] < true).mean() for name, true in quantities(truth).items()}
 
 
@@ -77,9 +76,9 @@ def quiz_ranks(rng: np.random.Generator, players: int = 7, rounds: int = 6) -> R
     steps = np.cumsum(rng.random((players, rounds)) < 0.6, axis=0).astype(float)
     points = np.take_along_axis(steps, places, axis=0)
     points[rng.random(points.shape) < 0.15] = np.nan
-    draws, _ = stan.sample(
+    draws = stan.sample(
         stan.compiled(stan.program("ranks")), quiz_model.stan_input(points), EFFORT
-    )
+    ).draws
     skills = quiz_model.skills(draws)
     return {
         "spread of skill": (draws["sigma"] < spread).mean(),

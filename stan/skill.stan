@@ -8,7 +8,24 @@
 data {
   int<lower=1> players;
   int<lower=0> effects;                 // shifts that belong to no player, such as a host's
-  real<lower=0> effect_scale;           // their prior standard deviation
+
+  // Priors: the locations and scales of normal distributions.
+  real average_location;
+  real<lower=0> average_scale;
+  real<lower=0> spread_scale;
+  real<lower=0> skill_degrees_of_freedom;  // of Student's t, or 0 for normal skills
+  real<lower=0> host_scale;
+  real cut_location;
+  real<lower=0> cut_scale;
+  real shiny_location;
+  real<lower=0> shiny_scale;
+  real team_location;
+  real<lower=0> team_scale;
+  int<lower=0, upper=1> prior_only;
+
+  // A small league is sampled in other variables. The posterior is the same.
+  int<lower=0, upper=1> rescaled;
+  vector<lower=0>[rescaled * players] information;  // roughly, 1 / variance from the games alone
 
   // A side's strength is the sum of its players' skills and of its effects.
   int<lower=1> sides;
@@ -62,6 +79,7 @@ transformed data {
   vector[rivals_size] rival_ones = rep_vector(1, rivals_size);
   vector[losers_size] loser_ones = rep_vector(1, losers_size);
   vector[members_size] member_ones = rep_vector(1, members_size);
+  vector[rescaled * players] share = information / sum(information);
 }
 parameters {
   real alpha;                           // the average player's skill
@@ -73,45 +91,63 @@ parameters {
   array[published] real delta;          // log odds that both teams win a question
 }
 model {
-  alpha ~ std_normal();
-  sigma ~ std_normal();
-  eta ~ std_normal();
-  effect ~ normal(0, effect_scale);
-  kappa ~ normal(0, 1.5);
-  shiny_logit ~ normal(0, 1.5);
-  delta ~ normal(-2, 0.5);
-
-  vector[players] skill = alpha + sigma * eta;
-  vector[sides] strength = csr_matrix_times_vector(
-    sides, players, seat_ones, seats, seats_start, skill);
-  if (effects > 0) {
-    strength = strength + csr_matrix_times_vector(
-      sides, effects, shift_ones, shifts, shifts_start, effect);
-  }
-  vector[sides] weight = exp(strength);
-
-  // A game's Poisson rates add up to a constant, which leaves the log softmax.
-  // Nobody has strength 0, so weight 1. Adding it here avoids log1p, which is slow.
-  vector[games] total = 1 + csr_matrix_times_vector(
-    games, sides, rival_ones, rivals, rivals_start, weight);
-  target += dot_product(points, strength) - dot_product(asked, log(total));
-
-  if (sets > 0) {
-    // A set misses if any of its sides is drawn after a loser. That befalls all of a pool's
-    // winners with probability lost / pooled, and inclusion and exclusion gives "any".
-    // This equals the sum over the forking paths, with fewer terms.
-    vector[sets] lost = csr_matrix_times_vector(
-      sets, sides, loser_ones, losers, losers_start, weight);
-    vector[pools] pooled = csr_matrix_times_vector(
-      pools, sides, member_ones, members, members_start, weight);
-    vector[sets] chance = won + lost .* csr_matrix_times_vector(
-      sets, pools, signs, terms, terms_start, inv(pooled));
-    target += dot_product(times, log(chance));
+  real average = alpha;
+  vector[players] distance = eta;
+  if (rescaled) {
+    // Many games fix a few players' mean and their differences, whatever sigma is. So alpha
+    // stands for that mean, and eta for differences in units of their uncertainty given sigma.
+    real centre = dot_product(share, eta);
+    vector[players] stretch = sqrt(1 + square(sigma) * information);
+    average = alpha - sigma * centre;
+    distance = centre + (eta - centre) ./ stretch;
+    target += log(dot_product(share, stretch)) - sum(log(stretch));  // the Jacobian
   }
 
-  real shared = inv_logit(-kappa[1]);
-  real shiny_shared = shiny_rule ? inv_logit(shiny_logit[1]) : shared;
-  kind_shared ~ binomial(kind_asked, shared + shininess * (shiny_shared - shared));
-  further_joins ~ binomial(further_chances, inv_logit(-kappa[2]) / shared);
-  team_shared ~ binomial_logit(team_asked, delta);
+  average ~ normal(average_location, average_scale);
+  sigma ~ normal(0, spread_scale);
+  if (skill_degrees_of_freedom > 0) {
+    distance ~ student_t(skill_degrees_of_freedom, 0, 1);
+  } else {
+    distance ~ std_normal();
+  }
+  effect ~ normal(0, host_scale);
+  kappa ~ normal(cut_location, cut_scale);
+  shiny_logit ~ normal(shiny_location, shiny_scale);
+  delta ~ normal(team_location, team_scale);
+
+  if (!prior_only) {
+    vector[players] skill = average + sigma * distance;
+    vector[sides] strength = csr_matrix_times_vector(
+      sides, players, seat_ones, seats, seats_start, skill);
+    if (effects > 0) {
+      strength = strength + csr_matrix_times_vector(
+        sides, effects, shift_ones, shifts, shifts_start, effect);
+    }
+    vector[sides] weight = exp(strength);
+
+    // A game's Poisson rates add up to a constant, which leaves the log softmax.
+    // Nobody has strength 0, so weight 1. Adding it here avoids log1p, which is slow.
+    vector[games] total = 1 + csr_matrix_times_vector(
+      games, sides, rival_ones, rivals, rivals_start, weight);
+    target += dot_product(points, strength) - dot_product(asked, log(total));
+
+    if (sets > 0) {
+      // A set misses if any of its sides is drawn after a loser. That befalls all of a pool's
+      // winners with probability lost / pooled, and inclusion and exclusion gives "any".
+      // This equals the sum over the forking paths, with fewer terms.
+      vector[sets] lost = csr_matrix_times_vector(
+        sets, sides, loser_ones, losers, losers_start, weight);
+      vector[pools] pooled = csr_matrix_times_vector(
+        pools, sides, member_ones, members, members_start, weight);
+      vector[sets] chance = won + lost .* csr_matrix_times_vector(
+        sets, pools, signs, terms, terms_start, inv(pooled));
+      target += dot_product(times, log(chance));
+    }
+
+    real shared = inv_logit(-kappa[1]);
+    real shiny_shared = shiny_rule ? inv_logit(shiny_logit[1]) : shared;
+    kind_shared ~ binomial(kind_asked, shared + shininess * (shiny_shared - shared));
+    further_joins ~ binomial(further_chances, inv_logit(-kappa[2]) / shared);
+    team_shared ~ binomial_logit(team_asked, delta);
+  }
 }

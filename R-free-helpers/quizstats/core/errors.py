@@ -22,4 +22,4 @@ class ToolError(QuizstatsError):
 
 
 class FitError(QuizstatsError):
-    """A fit failed its diagnostics, even with more effort."""
+    """Stan could not sample, or a fit failed its diagnostics."""

@@ -28,6 +28,18 @@ _TYPED_COLUMNS = {
     "score": pl.Int64,
     **dict.fromkeys(["title", "date", "confirmed"], pl.String),
 }
+_QUESTION_COLUMNS = {
+    "season": pl.Int64,
+    "episode": pl.String,
+    "host": pl.String,
+    "question": pl.Int64,
+    "shiny": pl.Boolean,
+    "seat": pl.Int64,
+    "player": pl.String,
+    "team_game": pl.Boolean,
+    "sides": pl.Int64,
+    "won": pl.Boolean,
+}
 
 
 class Quirk(Enum):
@@ -202,6 +214,27 @@ class League:
         ]
         columns = ["episode", "season", "player", "team_game", "questions", "score", "won"]
         return pl.DataFrame(rows, schema=columns, orient="row")
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each side of each question. `shiny` is null where the file does not say."""
+        rows = [
+            (
+                game.season,
+                game.code,
+                game.host,
+                question + 1,
+                game.shiny[question] if game.shiny else None,
+                seat + 1,
+                "+".join(side),
+                game.has_teams,
+                len(game.sides),
+                seat in winners,
+            )
+            for game in self.games
+            for question, winners in enumerate(game.winners)
+            for seat, side in enumerate(game.sides)
+        ]
+        return pl.DataFrame(rows, _QUESTION_COLUMNS, orient="row")
 
     def typed_rows(self) -> pl.DataFrame:
         """The typed games in one form, whatever files they came from."""

@@ -1,9 +1,9 @@
 """Fitting the skill model: the article's (`published`) or this report's (`current`)."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,12 @@ from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.core.wording import listed
 from quizstats.umactually.data import Game, League
-from quizstats.umactually.model import stan_input
+from quizstats.umactually.model import rescaling, stan_input
+from quizstats.umactually.model.priors import Priors, with_changes
 from quizstats.umactually.model.stan_input import Effects, Group
+
+if TYPE_CHECKING:
+    from xarray import DataTree
 
 type Model = Literal["current", "published"]
 type Array = NDArray[np.floating[Any]]
@@ -24,6 +28,8 @@ EFFORT = stan.Effort(warmup=200, draws=2000)
 QUICK = replace(EFFORT, draws=750)
 _QUICK_WITH_MANY = stan.Effort(warmup=100, draws=1000, acceptance=0.65)  # Longer steps, so fewer.
 _MANY_PLAYERS = 1000
+# With few parameters, steps grow long enough to overshoot the steep side of a skewed one.
+_SMALL_LEAGUE_ACCEPTANCE = 0.95
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Design:
     newest_host: str
     shiny_share: float
     notes: tuple[str, ...]
+    priors: Priors
+    groups: tuple[Group, ...] = field(repr=False)  # the games and questions in use
 
 
 @dataclass(frozen=True)
@@ -55,15 +63,39 @@ class Posterior:
     two_teams_shared: Array | None
     further: Array  # the chance that yet another side joins them
     diagnostics: stan.Diagnostics
+    statistics: stan.Statistics = field(default_factory=dict, repr=False)  # the sampler's
 
     @property
     def players(self) -> tuple[str, ...]:
         return self.design.players
 
+    def to_arviz(self) -> "DataTree":
+        """The chains, the sampler's statistics and each game's log likelihood, for ArviZ."""
+        from quizstats.umactually.model.export import to_arviz
 
-def fit(league: League, model: Model = "current", effort: stan.Effort = EFFORT) -> Posterior:
-    """The posterior, from the cache if these games were fitted before. See docs/methods.md."""
-    return fit_design(design(league, model), effort)
+        return to_arviz(self)
+
+
+def fit(
+    league: League,
+    model: Model = "current",
+    *,
+    draws: int = EFFORT.draws,
+    seed: int = EFFORT.seed,
+    priors: Mapping[str, float] | None = None,
+    prior_only: bool = False,
+    check: bool = True,
+) -> Posterior:
+    """The posterior, from the cache if these games were fitted before. See docs/methods.md.
+
+    `draws` is for each of four chains. `priors` overrides defaults, as `{"spread_scale": 0.25}`
+    does, and `prior_only` ignores who won. A poor fit is run again with more effort, and then
+    raises `FitError`. With `check=False` the first attempt comes back, but if it failed, it can
+    only be inspected: rankings and forecasts refuse it.
+    """
+    effort = replace(EFFORT, draws=draws, seed=seed)
+    plan = design(league, model, priors=priors, prior_only=prior_only)
+    return fit_design(plan, effort, check=check)
 
 
 def quick_fit(league: League, model: Model = "current", *, reuse_full: bool = False) -> Posterior:
@@ -75,27 +107,42 @@ def quick_fit(league: League, model: Model = "current", *, reuse_full: bool = Fa
     if len(plan.players) > _MANY_PLAYERS:
         return fit_design(plan, _QUICK_WITH_MANY)
     if reuse_full:
-        full = stan.fit(stan.program("skill"), plan.data, EFFORT).draws
-        if len(full["alpha"]) == stan.CHAINS * EFFORT.draws:  # Otherwise it was a retry.
-            early = np.arange(len(full["alpha"])) % EFFORT.draws < QUICK.draws
-            draws = {name: values[early] for name, values in full.items()}
+        full = _sample(plan, EFFORT)
+        if len(full.draws["alpha"]) == stan.CHAINS * EFFORT.draws:  # Otherwise it was a retry.
+            early = np.arange(len(full.draws["alpha"])) % EFFORT.draws < QUICK.draws
+            draws = {name: values[early] for name, values in full.draws.items()}
             if (diagnostics := stan.diagnose(draws, divergences=0)).passed:
-                return posterior(plan, draws, diagnostics)
+                statistics = {name: values[early] for name, values in full.statistics.items()}
+                return replace(posterior(plan, draws, diagnostics), statistics=statistics)
     return fit_design(plan, QUICK)
 
 
-def fit_design(plan: Design, effort: stan.Effort) -> Posterior:
-    result = stan.fit(stan.program("skill"), plan.data, effort)
-    return posterior(plan, result.draws, result.diagnostics)
+def fit_design(plan: Design, effort: stan.Effort, *, check: bool = True) -> Posterior:
+    result = _sample(plan, effort, check=check)
+    return replace(posterior(plan, result.draws, result.diagnostics), statistics=result.statistics)
 
 
-def design(league: League, model: Model, trial: Effects | None = None) -> Design:
+def _sample(plan: Design, effort: stan.Effort, *, check: bool = True) -> stan.Fit:
+    if plan.data["rescaled"] or len(plan.players) <= rescaling.FEW_PLAYERS:
+        effort = replace(effort, acceptance=_SMALL_LEAGUE_ACCEPTANCE)
+    return stan.fit(stan.program("skill"), plan.data, effort, check=check)
+
+
+def design(
+    league: League,
+    model: Model,
+    trial: Effects | None = None,
+    *,
+    priors: Mapping[str, float] | None = None,
+    prior_only: bool = False,
+) -> Design:
     """Prepare a fit. `trial` adds effects to the model's own, to try them out."""
     if model not in ("current", "published"):
         raise InputError(
             f"There is no model {model!r}. Use {option('model', 'current')} or "
             f"{option('model', 'published')}."
         )
+    in_force = with_changes(priors)
     games = [game for game in league.games if game.winners]
     published = model == "published"
     shiny_share = 0.0 if published else _shiny_share(games)
@@ -126,19 +173,32 @@ def design(league: League, model: Model, trial: Effects | None = None) -> Design
         return [*level(game, side), *(trial(game, side) if trial else ())]
 
     data, names = stan_input.build(groups, players, all_effects, published=published)
+    data |= in_force.stan_data() | {"prior_only": int(bool(prior_only))}
+    data |= rescaling.stan_data([] if prior_only else groups, players)
     newest_host = league.games[-1].host
     return Design(
-        model, data, players, unranked, tuple(names), hosts, newest_host, shiny_share, tuple(notes)
+        model,
+        data,
+        players,
+        unranked,
+        tuple(names),
+        hosts,
+        newest_host,
+        shiny_share,
+        tuple(notes),
+        in_force,
+        tuple(groups),
     )
 
 
 def posterior(plan: Design, draws: stan.Draws, diagnostics: stan.Diagnostics) -> Posterior:
     """Stan's parameters as the quantities that they stand for."""
     shared, three_or_more = _inverse_logit(-draws["kappa"]).T
+    average, distance = rescaling.average_and_distance(draws, plan.data["information"])
     return Posterior(
         design=plan,
-        skill=draws["alpha"] + draws["sigma"] * draws["eta"],
-        average=draws["alpha"][:, 0],
+        skill=average + draws["sigma"] * distance,
+        average=average[:, 0],
         spread=draws["sigma"][:, 0],
         effects={name: draws["effect"][:, index] for index, name in enumerate(plan.effects)},
         shared=shared,
@@ -157,7 +217,8 @@ def thinned(full: Posterior, draws: int) -> Posterior:
     arrays: dict[str, Any] = {
         name: value[kept] for name, value in vars(full).items() if isinstance(value, np.ndarray)
     }
-    return replace(full, effects={name: e[kept] for name, e in full.effects.items()}, **arrays)
+    effects = {name: values[kept] for name, values in full.effects.items()}
+    return replace(full, effects=effects, statistics={}, **arrays)
 
 
 def host_effect(host: str) -> str:

@@ -32,6 +32,7 @@ def matchup(
 
     A name must be a player's or one of `newcomers`, who are drawn from the population.
     """
+    posterior.diagnostics.require_passed()
     if not 1 <= questions <= MAX_QUESTIONS:
         raise InputError(
             f"{option('questions')} must be from 1 to {MAX_QUESTIONS}, not {questions}."
@@ -55,6 +56,7 @@ def simulated_scores(
     posterior: Posterior, game: Game, rng: np.random.Generator
 ) -> NDArray[np.int64]:
     """A real game played again for each draw: draws by sides."""
+    posterior.diagnostics.require_passed()
     return np.asarray(simulate(game_odds(posterior, game, rng), rng).sum(axis=1))
 
 

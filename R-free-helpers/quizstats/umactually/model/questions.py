@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quizstats.umactually.model import Array, Posterior, host_effect
-from quizstats.umactually.model.stan_input import EFFECT_SCALE
 
 
 @dataclass(frozen=True)
@@ -40,16 +39,21 @@ def odds(
     rng: np.random.Generator,
 ) -> Odds:
     """The odds of a line-up. Players and hosts that the fit never saw come from its priors."""
-    draws = len(posterior.average)
+    draws, priors = len(posterior.average), posterior.design.priors
 
     def skill(player: str) -> Array:
         if player in posterior.players:
             return posterior.skill[:, posterior.players.index(player)]
-        return posterior.average + posterior.spread * rng.standard_normal(draws)
+        distance = (
+            rng.standard_t(priors.skill_degrees_of_freedom, draws)
+            if priors.heavy_tails
+            else rng.standard_normal(draws)
+        )
+        return posterior.average + posterior.spread * distance
 
     level = posterior.effects.get(host_effect(host), np.zeros(draws))
     if posterior.design.model == "current" and host not in posterior.design.hosts:
-        level = rng.normal(0, EFFECT_SCALE, draws)
+        level = rng.normal(0, priors.host_scale, draws)
     shiny = np.asarray(shininess)
     shared = posterior.shared[:, None] * (1 - shiny) + posterior.shiny_shared[:, None] * shiny
     if posterior.two_teams_shared is not None and len(sides) == 2:

@@ -64,6 +64,7 @@ def head_to_head(posterior: Posterior, players: Sequence[str]) -> pl.DataFrame:
 
 
 def _skills(posterior: Posterior, players: Sequence[str]) -> Array:
+    posterior.diagnostics.require_passed()
     column = {player: index for index, player in enumerate(posterior.players)}
     if unknown := [player for player in players if player not in column]:
         raise InputError(f"The model has no skill for {listed(unknown)}: choose ranked players.")

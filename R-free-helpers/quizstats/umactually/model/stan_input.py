@@ -9,8 +9,6 @@ from typing import Any
 
 from quizstats.umactually.data import Game
 
-EFFECT_SCALE = 1.5
-
 
 @dataclass(frozen=True)
 class Group:
@@ -48,7 +46,6 @@ def build(
         "published": int(published),
         "players": len(players),
         "effects": len(effect_names),
-        "effect_scale": EFFECT_SCALE,
         "sides": len(index),
         **_sparse("seats", ([player_column[name] for name in team] for team, _ in index)),
         **_sparse("shifts", ([effect_column[name] for name in shift] for _, shift in index)),
