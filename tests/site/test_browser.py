@@ -125,7 +125,7 @@ def test_an_edition_stands_alone_and_leads_to_today(visit, site, address, width)
 
 @pytest.mark.parametrize(("column", "scheme"), list(product([360, 740], ["light", "dark"])))
 def test_embeds_are_readable_on_someone_elses_page(visit, site, browser, tmp_path, column, scheme):
-    shown = {"season-skills": None, "season-power-rankings": 10, "season-data-report": 6}
+    shown = {"season-skills": None, "season-power-rankings": 10, "season-coverage": 2}
     chapter = visit(site, "posts/season/index.html")
     codes = [c for name in shown for c in chapter.locator(f"#{name} pre").all_text_contents()[2:]]
     assert len(codes) == 2 * len(shown)

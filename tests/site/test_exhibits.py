@@ -34,8 +34,8 @@ def test_published_ids_keep_their_pages(site):
 
 
 @pytest.mark.parametrize("which", ["site", "own_site"])
-def test_every_exhibit_can_be_downloaded_and_cited(request, which):
-    site = request.getfixturevalue(which)
+def test_every_exhibit_can_be_downloaded_and_cited(site, own_site, which):
+    site = own_site if which == "own_site" else site
     for exhibit in listing(site):
         files = {kind: site / path for kind, path in exhibit["files"].items()}
         (entry,) = pybtex.database.parse_string(exhibit["bibtex"], "bibtex").entries.values()
