@@ -1,17 +1,18 @@
 // The article's equations, one by one, saving every per-game quantity.
 // skill.stan is tested against this density, and timed against it.
 functions {
-  // Theta: the chance that each of three players is among two winners.
-  vector among_two(vector theta) {
-    vector[3] Theta;
+  // Psi: the chance that each of three players is among two winners.
+  // psi: their chances of the first point, which "nobody" cannot take.
+  vector among_two(vector psi) {
+    vector[3] Psi;
     for (p in 1:3) {
       real others = 0;
       for (j in 1:3) {
-        if (j != p) others += theta[j] / (sum(theta) - theta[j]);
+        if (j != p) others += psi[j] / (sum(psi) - psi[j]);
       }
-      Theta[p] = theta[p] * (1 + others);
+      Psi[p] = psi[p] * (1 + others);
     }
-    return Theta;
+    return Psi;
   }
 }
 data {
@@ -45,7 +46,7 @@ parameters {
   real<lower=0> sigma;  // the spread of skill
   vector[players] eta;  // distances from average, in sigmas
   ordered[2] kappa;     // cut points for the number of winners
-  real delta;           // as a logit: both teams win a question
+  real delta;           // the log odds that both teams win a question
 }
 transformed parameters {
   // Players as a population.
@@ -64,9 +65,9 @@ transformed parameters {
   vector[3] phi = [omega[1], omega[2] - omega[1], 1 - omega[2]]';
 
   // Two winners.
-  array[pairs] vector[3] pair_Theta;
+  array[pairs] vector[3] pair_Psi;
   for (q in 1:pairs) {
-    pair_Theta[q] = among_two(softmax(beta[pair_players[q]]));
+    pair_Psi[q] = among_two(softmax(beta[pair_players[q]]));
   }
 
   // Four players: a longer softmax.
@@ -102,7 +103,7 @@ model {
     target += poisson_lpmf(trio_points[:, p] | trio_lambda[:, p]);
   }
   for (p in 1:3) {
-    target += bernoulli_lpmf(pair_won[:, p] | pair_Theta[:, p]);
+    target += bernoulli_lpmf(pair_won[:, p] | pair_Psi[:, p]);
   }
 
   // Four players, and two teams.

@@ -9,8 +9,10 @@ from polars.testing import assert_frame_equal
 from quizstats import umactually
 from quizstats.core import stan
 from quizstats.core.editions import Edition
+from quizstats.core.wording import by_evidence
 from quizstats.umactually import evaluate
 from quizstats.umactually.data import Game, League
+from quizstats.umactually.model.questions import softmax
 
 
 def scores(counts, **totals):
@@ -49,12 +51,14 @@ def test_one_game_has_no_standard_error():
     assert summary["difference", "difference_error"].row(1) == (1, None)
 
 
-def league_of(seasons):
+def league_of(seasons, spread=0):
     rng = np.random.default_rng(1)
+    skill = dict(zip("ABCDEFGHIJKL", np.linspace(-spread, spread, 12), strict=True))
     games = []
     for season, episode in np.ndindex(seasons, 12):
         sides = tuple(zip(rng.choice(list("ABCDEFGHIJKL"), 3, replace=False).tolist()))
-        winners = tuple(frozenset({n} - {3}) for n in rng.integers(0, 4, 12).tolist())
+        chances = softmax([*(skill[player] for (player,) in sides), 0])
+        winners = tuple(frozenset({n} - {3}) for n in rng.choice(4, 12, p=chances).tolist())
         game = Game(season + 1, episode + 1, "Host", sides, (0, 0, 0), winners)
         games.append(replace(game, scores=game.tally))
     return League(tuple(games), tuple("ABCDEFGHIJKL"), Edition.of_simulation("seasons", ""))
@@ -67,7 +71,7 @@ def test_a_new_season_samples_nothing_that_the_last_build_did(monkeypatch):
     monkeypatch.setattr(stan, "sample", lambda *_: pytest.fail("sampled again"))
     after = evaluate.backtest(league_of(4))
     assert_frame_equal(after.filter(season=3), known)
-    assert after.filter(season=4, target="questions")["count"].sum() == 2 * 12 * 12
+    assert after.filter(season=4, target="questions")["count"].sum() == 3 * 12 * 12
 
 
 def test_a_quick_fit_is_the_same_when_taken_from_the_full_one():
@@ -90,3 +94,20 @@ def test_scores_are_never_stale(monkeypatch, tmp_path):
     assert_frame_equal(evaluate.backtest(league), known)
     (package / "umactually" / "model" / "questions.py").write_text("# changed")
     assert not evaluate.backtest(league).equals(known)
+
+
+def test_equal_players_cost_something_only_where_skills_differ():
+    def gain(league):
+        rows = evaluate.backtest(league).filter(target="questions")
+        current = evaluate.summarise(rows, "equal").filter(method="current")
+        return current["difference"].item() / current["difference_error"].item()
+
+    assert abs(gain(league_of(3))) < 2 < gain(league_of(3, spread=1.5))
+
+
+@pytest.mark.parametrize(
+    ("games", "errors", "verdict"),
+    [(2, 100, "unclear"), (10, 2.2, "unclear"), (10, 2.3, "better"), (1000, 1.97, "better")],
+)
+def test_a_verdict_takes_students_multiplier_and_enough_games(games, errors, verdict):
+    assert by_evidence(errors, 1, "better", "unclear", "worse", games=games) == verdict

@@ -136,3 +136,10 @@ def test_replays_cover_every_side_of_every_game(run):
     tallies = [score for game in page.league.games for score in game.tally]
     assert page.replays["actual"].to_list() == tallies
     assert (page.replays["below"] < page.replays["at_most"]).all()
+
+
+def test_five_games_among_friends_give_no_verdict_on_any_method(run):
+    page = run("season", episodes=INPUTS / "episodes" / "six-friends.csv")
+    assert "too few games for a verdict" in page.prose
+    assert not re.search(r"(better|worse) than guessing does|improves the forecast", page.prose)
+    assert page.figures["season-backtest-winners"]["lower_95"].is_null().all()

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+# Scores of single games are skewed, so a handful can agree closely by chance.
+FEWEST_GAMES = 10
+
 
 def listed(items: Iterable[object], most: int = 12) -> str:
     """`A, B and C`; a long list ends with how many more there are."""
@@ -22,8 +25,28 @@ def ordinal(number: int) -> str:
     return f"{number}{'th' if number % 100 in (11, 12, 13) else suffix}"
 
 
-def by_evidence(effect: float, error: float | None, above: str, unclear: str, below: str) -> str:
-    """Choose words by whether an effect is two standard errors above zero, below it, or neither."""
-    if error is None or abs(effect) <= 2 * error:
+def margin(error: float | None, games: int) -> float | None:
+    """Half of a 95% interval for a mean over games. None for so few that even Student's t fails."""
+    from scipy.special import stdtrit
+
+    is_enough = error is not None and games >= FEWEST_GAMES
+    return float(stdtrit(games - 1, 0.975) * error) if is_enough else None
+
+
+def by_evidence(
+    effect: float,
+    error: float | None,
+    above: str,
+    unclear: str,
+    below: str,
+    *,
+    games: int | None = None,
+) -> str:
+    """Choose words by whether an effect is clearly above zero, below it, or neither.
+
+    It takes two standard errors, or `margin` for an effect that was measured on some `games`.
+    """
+    needed = margin(error, games) if games else error and 2 * error
+    if needed is None or abs(effect) <= needed:
         return unclear
     return above if effect > 0 else below

@@ -68,6 +68,13 @@ def log_score(odds: Odds, game: Game) -> float:
     )
 
 
+def equalised(posterior: Posterior) -> Posterior:
+    """The same hosts and kinds of question, but every player as quick as the players' mean."""
+    common = np.log(np.exp(posterior.skill).mean(axis=1))
+    skill = np.broadcast_to(common[:, None], posterior.skill.shape)
+    return replace(posterior, skill=skill, average=common, spread=np.zeros_like(common))
+
+
 def summarise(scores: pl.DataFrame, baseline: str) -> pl.DataFrame:
     """Each method's mean score and its difference from a baseline, on the games that all scored.
 
@@ -105,6 +112,7 @@ def _scores(past: League, games: list[Game], reuse_full: bool) -> Iterator[tuple
         # The article's model may have no case for any of a league's games.
         with suppress(InputError):
             posteriors[model] = quick_fit(past, model, reuse_full=reuse_full and model == "current")
+    equal = equalised(posteriors["current"]) if "current" in posteriors else None
     solo = [game for game in past.games if not game.has_teams]
     rivals = {method: learn(solo) for method, learn in RIVALS.items()}
     for game in games:
@@ -116,6 +124,9 @@ def _scores(past: League, games: list[Game], reuse_full: bool) -> Iterator[tuple
             wins = win_shares(simulate(odds, rng).sum(axis=1)).sum(axis=0)
             # A win that no draw happened to produce is unlikely, not impossible.
             forecasts[method] = (wins + 0.5) / (wins + 0.5).sum()
+        if equal:
+            odds = game_odds(equal, game, np.random.default_rng([SEED, game.season, game.episode]))
+            yield *where, "equal", "questions", len(game.winners), log_score(odds, game)
         if not game.has_teams:
             forecasts |= {method: rival(game.players) for method, rival in rivals.items()}
             outcome = win_shares(np.array(game.scores))
