@@ -95,12 +95,17 @@ model {
   vector[players] distance = eta;
   if (rescaled) {
     // Many games fix a few players' mean and their differences, whatever sigma is. So alpha
-    // stands for that mean, and eta for differences in units of their uncertainty given sigma.
+    // stands for that mean, and eta for the rest, in units of its uncertainty given sigma.
     real centre = dot_product(share, eta);
     vector[players] stretch = sqrt(1 + square(sigma) * information);
-    average = alpha - sigma * centre;
-    distance = centre + (eta - centre) ./ stretch;
-    target += log(dot_product(share, stretch)) - sum(log(stretch));  // the Jacobian
+    // Only the priors say how far these players' mean is from the average, in sigmas.
+    real pull = dot_self(share) / square(average_scale);
+    real squeeze = 1 + square(sigma) * pull;
+    real common = sigma * pull * (alpha - average_location) / squeeze + centre / sqrt(squeeze);
+    average = alpha - sigma * common;
+    distance = common + (eta - centre) ./ stretch;
+    // The Jacobian.
+    target += log(dot_product(share, stretch)) - sum(log(stretch)) - log(squeeze) / 2;
   }
 
   average ~ normal(average_location, average_scale);

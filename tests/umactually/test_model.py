@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import norm
+from scipy.stats import norm, t
 
 from benchmarks import calibration, transcription
 from quizstats import umactually
@@ -13,7 +13,7 @@ from quizstats.core import stan
 from quizstats.core.editions import Edition
 from quizstats.umactually import model
 from quizstats.umactually.data import MAX_SIDES, MAX_TEAM_SIZE, Game, League
-from quizstats.umactually.model import questions
+from quizstats.umactually.model import export, questions, rescaling
 from quizstats.umactually.model.forecast import game_odds
 from quizstats.umactually.model.rankings import chance_better
 from support import SAMPLES, refusal, rows
@@ -54,6 +54,11 @@ def log_density(program, point, data):
     return program.log_prob(point, data, jacobian=False, sig_figs=15)["lp__"].item()
 
 
+def own_variables(plan):
+    """The data with which Stan's parameters are the model's own, as they are for the show."""
+    return plan.data | {"rescaled": 0, "information": []}
+
+
 def test_published_is_the_articles_equations_up_to_a_constant(every_case):
     ours = stan.compiled(stan.program("skill"))
     plain = stan.compiled(transcription.PROGRAM, optimise=False)
@@ -64,7 +69,9 @@ def test_published_is_the_articles_equations_up_to_a_constant(every_case):
         point, delta = random_point(rng, 7), rng.normal(-2, 1)
         gaps.append(
             log_density(
-                ours, point | {"delta": [delta], "effect": [], "shiny_logit": []}, plan.data
+                ours,
+                point | {"delta": [delta], "effect": [], "shiny_logit": []},
+                own_variables(plan),
             )
             - log_density(
                 plain, point | {"delta": delta}, transcription.transcription_data(every_case)
@@ -76,6 +83,7 @@ def test_published_is_the_articles_equations_up_to_a_constant(every_case):
 
 def test_current_is_the_set_probability_up_to_a_constant(every_case):
     program, plan = stan.compiled(stan.program("skill")), model.design(every_case, "current")
+    plan = replace(plan, data=own_variables(plan))
     rng = np.random.default_rng(3)
     gaps = []
     for _ in range(6):
@@ -94,6 +102,61 @@ def test_current_is_the_set_probability_up_to_a_constant(every_case):
                 np.log(questions.probability(odds, *q)[0]) for q in enumerate(game.winners)
             )
         gaps.append(log_density(program, point | {"delta": []}, plan.data) - total)
+    assert np.ptp(gaps) < 1e-7
+
+
+CHANGED = {
+    "average_location": 0.4,
+    "average_scale": 0.7,
+    "spread_scale": 0.3,
+    "skill_degrees_of_freedom": 4,
+    "host_scale": 0.6,
+    "cut_location": 1,
+    "cut_scale": 2,
+    "shiny_location": -1,
+    "shiny_scale": 0.8,
+    "team_location": -0.5,
+    "team_scale": 1.2,
+}
+
+
+@pytest.mark.parametrize("rescaled", [False, True])
+@pytest.mark.parametrize("name", ["current", "published"])
+def test_the_program_is_the_priors_and_the_games_log_likelihoods(every_case, name, rescaled):
+    program = stan.compiled(stan.program("skill"))
+    plan = model.design(every_case, name, priors=CHANGED)
+    assert plan.data["rescaled"]
+    plan = plan if rescaled else replace(plan, data=own_variables(plan))
+    current, rng = int(name == "current"), np.random.default_rng(4)
+
+    def log_jacobian(sigma):
+        """Given sigma the map is affine, so unit steps from the origin give its derivatives."""
+        free = np.eye(len(plan.players) + 2)[:, 1:]
+        draws = {"alpha": free[:, :1], "sigma": sigma, "eta": free[:, 1:]}
+        mapped = np.hstack(rescaling.average_and_distance(draws, plan.data))
+        return np.linalg.slogdet(mapped[1:] - mapped[0]).logabsdet
+
+    gaps = []
+    for _ in range(5):
+        sizes = {"effect": current, "shiny_logit": current, "delta": 1 - current}
+        point = random_point(rng, len(plan.players)) | {
+            k: rng.normal(size=n) for k, n in sizes.items()
+        }
+        draws = {k: np.atleast_2d(v) for k, v in point.items() if np.size(v)}
+        one_draw = model.posterior(plan, draws, None)
+        distance = (one_draw.skill - one_draw.average) / one_draw.spread
+        densities = [
+            norm.logpdf(one_draw.average, 0.4, 0.7),
+            norm.logpdf(one_draw.spread, 0, 0.3),
+            t.logpdf(distance, 4),
+            norm.logpdf(point["effect"], 0, 0.6),
+            norm.logpdf(point["kappa"], 1, 2),
+            norm.logpdf(point["shiny_logit"], -1, 0.8),
+            norm.logpdf(point["delta"], -0.5, 1.2),
+            export.log_likelihood(one_draw),
+            log_jacobian(point["sigma"]),
+        ]
+        gaps.append(log_density(program, point, plan.data) - sum(map(np.sum, densities)))
     assert np.ptp(gaps) < 1e-7
 
 

@@ -286,7 +286,7 @@ def sample(
         for name, values in variables.items()
     }
     shapes = {name: list(values.shape[1:]) for name, values in variables.items()}
-    statistics = {
+    statistics: Statistics = {
         name: sampler[column].T.ravel().astype(kind) for name, (column, kind) in _STATISTICS.items()
     }
     return Run(draws, shapes, statistics)

@@ -29,7 +29,7 @@ QUICK = replace(EFFORT, draws=750)
 _QUICK_WITH_MANY = stan.Effort(warmup=100, draws=1000, acceptance=0.65)  # Longer steps, so fewer.
 _MANY_PLAYERS = 1000
 # With few parameters, steps grow long enough to overshoot the steep side of a skewed one.
-_SMALL_LEAGUE_ACCEPTANCE = 0.95
+_SMALL_LEAGUE_ACCEPTANCE = 0.97
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ def design(
 def posterior(plan: Design, draws: stan.Draws, diagnostics: stan.Diagnostics) -> Posterior:
     """Stan's parameters as the quantities that they stand for."""
     shared, three_or_more = _inverse_logit(-draws["kappa"]).T
-    average, distance = rescaling.average_and_distance(draws, plan.data["information"])
+    average, distance = rescaling.average_and_distance(draws, plan.data)
     return Posterior(
         design=plan,
         skill=average + draws["sigma"] * distance,

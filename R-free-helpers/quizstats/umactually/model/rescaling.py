@@ -5,7 +5,7 @@ of the spread then lie along a narrow curve, on which the sampler diverges.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,12 +34,17 @@ def stan_data(groups: Sequence[Group], players: Sequence[str]) -> dict[str, Any]
 
 
 def average_and_distance(
-    draws: Draws, information: Sequence[float]
+    draws: Draws, data: Mapping[str, Any]
 ) -> tuple[NDArray[np.floating[Any]], NDArray[np.floating[Any]]]:
     """The average skill and each player's distance from it in spreads, as the program has them."""
     alpha, sigma, eta = draws["alpha"], draws["sigma"], draws["eta"]
-    if not information:
+    if not data["rescaled"]:
         return alpha, eta
-    centre = np.average(eta, axis=1, weights=information, keepdims=True)
-    shrink = 1 / np.sqrt(1 + sigma**2 * np.array(information))
-    return alpha - sigma * centre, centre + shrink * (eta - centre)
+    information = np.array(data["information"])
+    share = information / information.sum()
+    centre = (eta * share).sum(axis=1, keepdims=True)
+    stretch = np.sqrt(1 + sigma**2 * information)
+    pull = share @ share / data["average_scale"] ** 2
+    squeeze = 1 + sigma**2 * pull
+    common = sigma * pull * (alpha - data["average_location"]) / squeeze + centre / np.sqrt(squeeze)
+    return alpha - sigma * common, common + (eta - centre) / stretch
