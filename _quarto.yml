@@ -25,6 +25,7 @@ website:
       - {text: Leaderboard, href: posts/leaderboard/index.qmd}
       - {text: Skill, href: posts/skill/index.qmd}
       - {text: Newest episodes, href: posts/season/index.qmd}
+      - {text: Model checks, href: posts/trust/index.qmd}
       - {text: Pub quiz, href: posts/pub-quiz/index.qmd}
       - {text: Quizbowl, href: posts/bpa/index.html}
     right:

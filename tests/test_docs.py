@@ -82,7 +82,8 @@ def test_links_resolve(page):
 @pytest.mark.parametrize("game", ["umactually", "pubquiz", "quizbowl"])
 def test_the_api_page_has_every_public_function_and_its_parameters(game):
     module = importlib.import_module(f"quizstats.{game}")
-    rows = dict(re.findall(r"(?m)^\| `(\w+)\((.*?)\)`", (ROOT / "docs" / "api.md").read_text()))
+    table = (ROOT / "docs" / "api.md").read_text().split(f"\n`quizstats.{game}`\n\n")[1]
+    rows = dict(re.findall(r"(?m)^\| `(\w+)\((.*?)\)`", table.partition("\n\n")[0]))
     for name in filter(str.islower, module.__all__):
         shown = re.findall(r"(?:^|, )(\w+)", rows[name])
         assert shown == list(inspect.signature(getattr(module, name)).parameters)[: len(shown)]

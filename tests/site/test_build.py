@@ -11,7 +11,7 @@ from quizstats.core.errors import InputError, SourceError
 from quizstats.site import new, pages
 from support import INPUTS, NEWEST, SAMPLES, refusal, tracked_files
 
-EVERY_CHAPTER = {"leaderboard", "skill", "season", "pub-quiz", "bpa"}
+EVERY_CHAPTER = {"leaderboard", "skill", "season", "trust", "pub-quiz", "bpa"}
 
 
 def frozen_at(folder):
@@ -22,11 +22,11 @@ def test_with_no_data_the_site_is_built_from_stored_results(quizstats, copy_repo
     folder = copy_report()
     nothing = {"QUIZSTATS_DATA": "", "QUIZSTATS_CACHE": tmp_path}
     run = quizstats("site", cwd=folder, **nothing)
-    assert "stored results: bpa, leaderboard, season and skill" in run.stderr
+    assert "stored results: bpa, leaderboard, season, skill and trust" in run.stderr
     built = folder.glob("_site/posts/*/index.html")
     assert [p.parent.name for p in built if "stored-notice" not in p.read_text()] == ["pub-quiz"]
     for page in ("index.html", "figures.html"):
-        assert (folder / "_site" / page).read_text().count("From stored results") == 4
+        assert (folder / "_site" / page).read_text().count("From stored results") == 5
     skill = (folder / "_site" / "posts" / "skill" / "index.html").read_text()
     assert skill.count("From stored results") == skill.count('<figure class="exhibit')
     assert (folder / "_site" / "exhibits" / "skill-intervals.png").exists()
@@ -70,13 +70,15 @@ def test_a_bad_file_is_refused_before_anything_is_built(quizstats, tmp_path):
 @pytest.mark.parametrize(
     ("changed", "chapters"),
     [
-        ("stan/skill.stan", {"skill", "season"}),
+        ("stan/skill.stan", {"skill", "season", "trust"}),
+        ("stan/trust.stan", {"trust"}),
+        ("data/episodes/s12e01.csv", {"season"}),
         ("stan/ranks.stan", {"pub-quiz"}),
         ("data/published/quizbowl.toml", {"bpa"}),
         ("data/simulated/bayes-against-rank.csv", {"pub-quiz"}),
         ("data/samples/quiz.csv", set()),
         ("_quarto.yml", set()),
-        ("package/umactually/rank.py", {"leaderboard", "skill", "season"}),
+        ("package/umactually/rank.py", {"leaderboard", "skill", "season", "trust"}),
         ("package/quizbowl/__init__.py", {"bpa"}),
         ("package/cli/site.py", set()),
         ("package/core/wording.py", EVERY_CHAPTER),
@@ -89,7 +91,8 @@ def test_a_chapter_depends_on_its_game_its_data_and_the_shared_code(
     folder = new(tmp_path)
     monkeypatch.setattr(pages, "PACKAGE", shutil.copytree(pages.PACKAGE, folder / "package"))
     before = {page.name: page.key() for page in pages.find(folder, {})}
-    (folder / changed).write_bytes((folder / changed).read_bytes() + b"\n")
+    with (folder / changed).open("a") as file:
+        file.write("\n")
     assert {p.name for p in pages.find(folder, {}) if p.key() != before[p.name]} == chapters
 
 

@@ -124,7 +124,7 @@ def prose(cells):
     return html.unescape(" ".join(shown))
 
 
-@pytest.mark.parametrize("chapter", ["leaderboard", "skill", "season", "pub-quiz", "bpa"])
+@pytest.mark.parametrize("chapter", ["leaderboard", "skill", "season", "trust", "pub-quiz", "bpa"])
 def test_a_downloaded_notebook_opens_with_its_outputs_and_its_prose(site, chapter):
     book = nbformat.read(site / "exhibits" / f"{chapter}.ipynb", 4)
     nbformat.validate(book)

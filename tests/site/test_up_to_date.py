@@ -85,3 +85,15 @@ def test_the_readmes_null_results(site, claim, exhibit, rows, error):
     assert claim in " ".join((ROOT / "README.md").read_text().split())
     found = table(site, exhibit)[rows]
     assert (found["difference"].abs() <= 2 * found[error]).all()
+
+
+def test_the_readme_says_where_the_models_gain_comes_from(site):
+    readme = " ".join((ROOT / "README.md").read_text().split())
+    assert "on games hidden at random, but not detectably on a new season" in readme
+    assert "comes from knowing about hosts and shared questions" in readme
+    folds, seasons = (
+        table(site, "trust-held-out").select(pl.col("gain") / pl.col("error")).to_series()
+    )
+    gains = table(site, "season-backtest-equal-players")
+    hosts, players = gains["difference"] / gains["difference_error"]
+    assert min(folds, hosts) > 2 > max(abs(seasons), abs(players))
