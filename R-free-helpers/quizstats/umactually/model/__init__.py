@@ -110,7 +110,8 @@ def quick_fit(league: League, model: Model = "current", *, reuse_full: bool = Fa
         full = _sample(plan, EFFORT)
         if len(full.draws["alpha"]) == stan.CHAINS * EFFORT.draws:  # Otherwise it was a retry.
             early = np.arange(len(full.draws["alpha"])) % EFFORT.draws < QUICK.draws
-            draws = {name: values[early] for name, values in full.draws.items()}
+            # In the sampler's own memory order, since that decides how sums are rounded.
+            draws = {name: np.asfortranarray(values[early]) for name, values in full.draws.items()}
             if (diagnostics := stan.diagnose(draws, divergences=0)).passed:
                 statistics = {name: values[early] for name, values in full.statistics.items()}
                 return replace(posterior(plan, draws, diagnostics), statistics=statistics)
