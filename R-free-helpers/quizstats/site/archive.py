@@ -77,10 +77,11 @@ def damaged(root: Path) -> Iterator[str]:
 
 
 def read[T](path: Path, kind: type[T]) -> T:
+    content = path.read_bytes()
     try:
-        if msgspec.json.decode(path.read_bytes(), type=_Versioned).format > FORMAT:
+        if msgspec.json.decode(content, type=_Versioned).format > FORMAT:
             raise InputError(f"{path} was written by a newer quizstats. Upgrade, to build on it.")
-        return msgspec.json.decode(path.read_bytes(), type=kind)
+        return msgspec.json.decode(content, type=kind)
     except msgspec.MsgspecError as error:
         raise InputError(f"{path} is damaged ({error}). Restore it from git.") from error
 

@@ -53,10 +53,10 @@ def install(site: Path, out: Path) -> None:
 
 def record(site: Path, *, whole: bool) -> None:
     """List what Quarto has just written: the `whole` folder, or else its usual places."""
-    listed = {name for _, name in _read(site)}
+    earlier = {name for _, name in _read(site)}
     patterns = ["**/[!.]*"] if whole else _USUAL_PLACES
     found = {path.relative_to(site).as_posix() for part in patterns for path in site.glob(part)}
-    _write(site, _checksums(site, found if whole else found | listed))
+    _write(site, _checksums(site, found if whole else found | earlier))
 
 
 def _is_blocked(out: Path, name: str) -> bool:

@@ -74,10 +74,7 @@ def _refuse_lost_editions(project: Path, destination: Destination) -> None:
             f"A published edition must never change, but {listed(changed, most=3)} did. "
             "Restore it from git, or from the site."
         )
-    ours = {
-        path: (project / path / archive.MANIFEST).read_bytes()
-        for path in archive.manifests(project)
-    }
+    ours = Folder(project).editions()
     if lost := [path for path, held in destination.editions().items() if ours.get(path) != held]:
         raise InputError(
             f"{destination} holds {listed(lost, most=3)}, which this folder lacks, so citations "

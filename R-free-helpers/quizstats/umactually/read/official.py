@@ -65,8 +65,6 @@ class _Document(msgspec.Struct):
 
 def read_json(path: Path, roster: Roster) -> EpisodeFile:
     data = read_bytes(path, LIMIT_MB)
-    if not data.strip():
-        raise InputError(f"{path.name} is empty.")
     try:
         # Not strict, so that the site's "10" is read as a number.
         document = msgspec.json.decode(to_utf8(data), type=_Document, strict=False)
