@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from page_code import CELL
 from quizstats.core.project import PACKAGE
 from support import ROOT
 
@@ -39,7 +40,7 @@ def test_help_loads_no_heavy_library():
 
 def cells(chapter):
     text = "".join(page.read_text() for page in sorted(chapter.glob("*.qmd")))
-    return re.findall(r"(?ms)^```\{python\}\n(.*?)^```$", text)
+    return CELL.findall(text)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.name)

@@ -2,10 +2,10 @@
 
 import csv
 import functools
-import re
 
 import pytest
 
+from page_code import execute
 from quizstats import exhibits, pubquiz
 from quizstats.core.errors import InputError
 from quizstats.core.project import root
@@ -28,13 +28,7 @@ def run():
     """The page's variables, after the cells that come before a heading."""
 
     def run(until="## Tricks and troubles", **parameters):
-        first, *cells = re.findall(r"(?s)```\{python\}\n(.*?)```", PAGE[: PAGE.index(until)])
-        page = {}
-        exec(first, page)
-        page |= parameters
-        for cell in cells:
-            exec(cell, page)
-        return page
+        return execute(PAGE[: PAGE.index(until)], parameters)[0]
 
     # No parameter touches the simulation, so it runs once.
     exploits = evaluate.exploits(evaluate.simulate(alike=True))

@@ -3,11 +3,11 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from page_code import execute
 from quizstats import exhibits
 from quizstats.core.project import root
 
 INCLUDE = re.compile(r"\{\{< include (\S+) >\}\}")
-CELL = re.compile(r"^```\{python\}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture(scope="session")
@@ -26,13 +26,8 @@ def run_page(page_source):
     """Run the files' cells without drawing, from the `given` values. Gives what they defined."""
 
     def run(*files, **given):
-        values = dict(given)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(exhibits, "Chapter", MagicMock(MOST_ROWS=exhibits.Chapter.MOST_ROWS))
-            for cell in CELL.findall(page_source(*files)):
-                exec(cell, values)
-                if "tags: [parameters]" in cell:
-                    values |= given
-        return values
+            return execute(page_source(*files), given)[0]
 
     return run

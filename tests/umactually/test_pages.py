@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import polars as pl
 import pytest
 
+from page_code import execute
 from quizstats import umactually
 from quizstats.core.errors import InputError
 from quizstats.core.project import root
@@ -16,7 +17,6 @@ from quizstats.umactually import published
 from support import INPUTS, SAMPLES
 
 HEADER = "season,episode,questions,player,team,host,won\n"
-_CODE = re.compile(r"(?ms)^```\{python\}\n(.*?)^```|`\{python\} ([^`]+)`")
 
 
 @pytest.fixture
@@ -28,18 +28,9 @@ def run(monkeypatch):
     )
 
     def run(chapter, **parameters):
-        variables = {}
-
-        def compute(match):
-            if match[2]:
-                return str(eval(match[2], variables))
-            exec(match[1], variables)
-            if "tags: [parameters]" in match[1]:
-                variables.update(parameters)
-            return ""
-
-        page = _CODE.sub(compute, (root() / "posts" / chapter / "index.qmd").read_text("utf-8"))
-        return SimpleNamespace(**variables, prose=" ".join(page.split()), figures=figures)
+        source = (root() / "posts" / chapter / "index.qmd").read_text("utf-8")
+        variables, prose = execute(source, parameters, inline=True)
+        return SimpleNamespace(**variables, prose=prose, figures=figures)
 
     return run
 

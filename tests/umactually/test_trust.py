@@ -1,13 +1,13 @@
 """The trust chapter's own functions, on made-up leagues whose truth is known."""
 
 import ast
-import re
 from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
 import pytest
 
+from page_code import CELL
 from quizstats import umactually
 from quizstats.core.project import root
 
@@ -19,7 +19,7 @@ PLANTED = 0.7
 def page():
     """The page's imports and definitions, without the statements that need the show's data."""
     source = (root() / "posts/trust/index.qmd").read_text("utf-8")
-    code = ast.parse("".join(re.findall(r"(?ms)^```\{python\}\n(.*?)^```", source)))
+    code = ast.parse("".join(CELL.findall(source)))
     kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.TypeAlias
     code.body = [node for node in code.body if isinstance(node, kinds)]
     variables = {}
