@@ -1,9 +1,11 @@
 """Which data a result came from: what a citation names and a download credits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quizstats.core.cache import digest
 from quizstats.core.sources import catalogue
+
+_NO_LICENCE = "licence not stated"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class Edition:
         """The credit, licence and edition, as printed under an exhibit."""
         return f"Data: {self.credit} ({self.licence}). Edition: {self}. By quizstats."
 
+    def credited(self, title: str | None, credit: str | None) -> "Edition":
+        """The user's own data under their title and credit. Other people's keeps theirs."""
+        if self.licence != _NO_LICENCE:
+            return self
+        name = f"{title}, {self.name}" if title else self.name
+        return replace(self, name=name, credit=credit or self.credit)
+
     @classmethod
     def of_source(cls, name: str, sha256: str, source: str) -> "Edition":
         """Data from an entry of `data/sources.toml`."""
@@ -34,7 +43,7 @@ class Edition:
         for source in catalogue().values():
             if source.sha256 == sha256:
                 return cls.of_source(name, sha256, source.name)
-        return cls(name, sha256, file_name, "licence not stated")
+        return cls(name, sha256, file_name, _NO_LICENCE)
 
     @classmethod
     def of_examples(cls, figures: object) -> "Edition":

@@ -31,11 +31,12 @@ class Exhibit(msgspec.Struct):
 
 
 class Results(msgspec.Struct):
-    """A chapter's finding (Markdown), its count of each verdict, and its exhibits."""
+    """A chapter's finding (Markdown), its verdicts on the article, and its exhibits."""
 
     edition: Edition
     finding: str = ""
     verdicts: dict[str, int] = {}
+    corrections: list[str] = []
     exhibits: list[Exhibit] = []
     episodes: dict[str, str] = {}
     checksums: dict[str, str] = {}

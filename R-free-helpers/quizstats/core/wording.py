@@ -1,9 +1,11 @@
 """Small pieces of English, for computed sentences and notes."""
 
+import re
 from collections.abc import Iterable
 
 # Scores of single games are skewed, so a handful can agree closely by chance.
 FEWEST_GAMES = 10
+_VOWEL_SOUND = r"[aeiou]|8|1[18](?!\d)"
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:
@@ -17,6 +19,17 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`1 game`, `2 games`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(chance: float) -> str:
+    """`18%`. An estimate never rounds to certainty: it is `under 1%` or `over 99%`."""
+    rounded = f"{chance:.0%}"
+    return {"0%": "under 1%", "100%": "over 99%"}.get(rounded, rounded)
+
+
+def indefinite(phrase: str) -> str:
+    """`a 17% chance`, `an 18% chance`: for a phrase that starts with a number or a `percent`."""
+    return f"{'an' if re.match(_VOWEL_SOUND, phrase) else 'a'} {phrase}"
 
 
 def ordinal(number: int) -> str:

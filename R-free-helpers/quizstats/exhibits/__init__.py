@@ -2,6 +2,6 @@
 
 from quizstats.exhibits import charts, theme
 from quizstats.exhibits.chapter import Chapter
-from quizstats.exhibits.prose import bullets, names, program, text
+from quizstats.exhibits.prose import bullets, names, only_if, program, text
 
-__all__ = ["Chapter", "bullets", "charts", "names", "program", "text", "theme"]
+__all__ = ["Chapter", "bullets", "charts", "names", "only_if", "program", "text", "theme"]

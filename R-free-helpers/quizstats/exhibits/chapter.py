@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -15,12 +15,13 @@ from quizstats.core.spreadsheet import to_csv
 from quizstats.core.templates import fill
 from quizstats.exhibits import images, prose
 from quizstats.exhibits.output import Output, project_being_rendered, raw
-from quizstats.exhibits.table_html import frame_of, to_html
+from quizstats.exhibits.table_html import frame_of, positions, to_html
 
 if TYPE_CHECKING:
     from great_tables import GT
 
 _SEARCHABLE_ROWS = 16
+_PLACES = ("rank", "place", "mean_rank")
 
 
 class Chapter:
@@ -105,11 +106,13 @@ class Chapter:
         title: str,
         note: str = "",
         data: pl.DataFrame | None = None,
+        lower_is_better: Sequence[str] = (),
         edition: Edition | None = None,
     ) -> Output:
         """Show a table. Its CSV is the polars frame that was given to `GT`, unrounded.
 
-        When that is only the head of a long frame, pass all of it as `data`.
+        When that is only the head of a long frame, pass all of it as `data`. Columns sort
+        highest first, except for places and those that are `lower_is_better`.
         """
         shown = frame_of(table)
         data = shown if data is None else data[shown.columns]
@@ -117,18 +120,27 @@ class Chapter:
             note += f" The first {shown.height} of {data.height:,} rows: the CSV has all."
         exhibit = Exhibit(exhibit_id, "table", title, note.strip(), "", edition or self.edition)
         exhibit.table, exhibit.rows = to_html(table), shown.height
-        page = self._publish(exhibit, data, {})
+        lowest_first = positions(table, [*_PLACES, *lower_is_better])
+        page = self._publish(exhibit, data, {}, lowest_first)
         return Output(page, {"text/html": fill("table.html", exhibit=exhibit)})
 
     def reproduction(
-        self, checks: pl.DataFrame, *, title: str, note: str = "", edition: Edition | None = None
+        self,
+        checks: pl.DataFrame,
+        *,
+        title: str,
+        note: str = "",
+        corrections: Sequence[str] = (),
+        edition: Edition | None = None,
     ) -> Output:
-        """Show an article's figures beside ours, and count the verdicts for the home page."""
+        """Show an article's figures beside ours. The home page lists the `corrections`."""
         from great_tables import GT
 
         self._results.verdicts = dict(Counter(checks["verdict"]))
+        self._results.corrections = list(corrections)
         table = (
             GT(checks)
+            .cols_move_to_start(["quantity", "ours", "published", "verdict"])
             .cols_label_with(fn=str.capitalize)
             .fmt_number(["published", "ours", "tolerance"], decimals=4, drop_trailing_zeros=True)
             .fmt_number("difference", decimals=3, force_sign=True)
@@ -137,7 +149,13 @@ class Chapter:
             f"{self.name}-reproduction", table, title=title, note=note, edition=edition
         )
 
-    def _publish(self, exhibit: Exhibit, data: pl.DataFrame, files: dict[str, bytes]) -> str:
+    def _publish(
+        self,
+        exhibit: Exhibit,
+        data: pl.DataFrame,
+        files: dict[str, bytes],
+        lowest_first: Sequence[int] = (),
+    ) -> str:
         # The chapter's name as a prefix keeps ids unique across the site.
         if not re.fullmatch(rf"{self.name}(-[a-z0-9]+)+", exhibit.id):
             raise ValueError(f"The id {exhibit.id} must look like {self.name}-some-words")
@@ -148,7 +166,8 @@ class Chapter:
         files = files | {".csv": _credited_csv(data, exhibit.edition)}
         self._save({exhibit.id + ending: content for ending, content in files.items()})
         stem, is_long = f"../../{DOWNLOADS}/{exhibit.id}", exhibit.rows >= _SEARCHABLE_ROWS
-        return raw(fill("exhibit.html", exhibit=exhibit, stem=stem, long=is_long))
+        shown = {"stem": stem, "long": is_long, "lowest_first": lowest_first}
+        return raw(fill("exhibit.html", exhibit=exhibit, **shown))
 
     def _save(self, files: dict[str, bytes]) -> None:
         if self._folder:

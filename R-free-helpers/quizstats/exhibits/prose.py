@@ -30,6 +30,11 @@ def names(items: Iterable[object], most: int = 12) -> Markdown:
     return text(listed(items, most))
 
 
+def only_if(applies: object) -> Markdown:
+    """Inline, after a block's opening `:::`, it leaves the block off the page unless `applies`."""
+    return Markdown("{.content-visible}" if applies else "{.content-hidden}")
+
+
 def program(name: str, *, folded: bool = False) -> Markdown:
     """The Stan program `stan/<name>.stan`."""
     code = f"```stan\n{(root() / 'stan' / f'{name}.stan').read_text('utf-8')}```"

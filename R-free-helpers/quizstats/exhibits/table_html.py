@@ -1,6 +1,7 @@
 """A great-tables table as plain HTML. The page's style sheet gives it its look."""
 
 import re
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -19,6 +20,12 @@ def frame_of(table: "GT") -> pl.DataFrame:
     if not isinstance(frame, pl.DataFrame):
         raise TypeError("Give GT a polars frame")
     return frame
+
+
+def positions(table: "GT", columns: Collection[str]) -> list[int]:
+    """Where these columns stand among those that are shown, counted from 0."""
+    shown = (column.var for column in table._boxhead if column.visible)
+    return [position for position, name in enumerate(shown) if name in columns]
 
 
 def to_html(table: "GT") -> str:
