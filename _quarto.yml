@@ -35,6 +35,11 @@ website:
     [Methods](/docs/methods.md) · [How to cite](/docs/citing.md) · [Editions](/editions.qmd)<br>
     Code and text are under the MIT licence. Each figure names its data's own credit and licence.
 
+# The chapter whose finding opens the home page, and those that are listed there without a figure.
+home:
+  answer: season
+  brief: [skill, trust]
+
 # Who citations name: a name, a list of names, or {name: {given: ..., family: ...}}.
 author: The quizstats project
 
@@ -53,7 +58,7 @@ execute:
 
 format:
   html:
-    theme: [default, assets/theme.scss]
+    theme: [default, assets/theme.scss, assets/players.scss]
     include-in-header: assets/head.html
     include-after-body: assets/scripts.html
     html-math-method: mathml

@@ -24,6 +24,8 @@ def site(
     buzzes: Annotated[
         Path | None, typer.Option(help="Your tournament: a table of buzzes or a folder of games.")
     ] = None,
+    title: Annotated[str | None, typer.Option(help="The title of your own report.")] = None,
+    credit: Annotated[str | None, typer.Option(help="Whom your own report credits.")] = None,
     lower_wins: LowerWins = None,
     higher_wins: HigherWins = None,
     min_rounds: MinRounds = None,
@@ -33,11 +35,11 @@ def site(
     tossups: Tossups = None,
     worksheet: Worksheet = None,
 ) -> None:
-    """Build the report, on your own files where given."""
+    """Build the report, or a report of your own from your files."""
     from quizstats.site import build
 
     # Each file is read here first, so that a bad one fails at once and in one message.
-    inputs: dict[str, Any] = {"worksheet": worksheet}
+    inputs: dict[str, Any] = {"worksheet": worksheet, "title": title, "credit": credit}
     if episodes or add:
         from quizstats.umactually import model, read_league
 

@@ -51,8 +51,11 @@ def assemble(project: Path, site: Path, pages: list[Page], rendered: set[Path]) 
     (site / "exhibits.json").write_text(json.dumps(entries, indent=2, ensure_ascii=False), "utf-8")
     verdicts = sum((Counter(results.verdicts) for _, results in computed), Counter[str]())
     rows = history.changes(every, archive.publications(project))
+    home = {"answer": None, "brief": []} | configured.get("home", {})
     lists = {
-        "findings": fill("findings.html", chapters=chapters),
+        "answer": fill("findings.html", chapters=chapters, home=home, leading=True),
+        "findings": fill("findings.html", chapters=chapters, home=home, leading=False),
+        "corrections": fill("corrections.html", chapters=computed),
         "gallery": fill("gallery.html", chapters=computed),
         "verdicts": summary(verdicts) if verdicts and chapters == computed else "",
         "editions": fill("editions.html", rows=rows, current=list(current.values())),

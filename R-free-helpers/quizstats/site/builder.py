@@ -8,7 +8,7 @@ from quizstats.core import toolchain
 from quizstats.core.cache import digest, path_digest
 from quizstats.core.files import PathLike
 from quizstats.core.project import PACKAGE
-from quizstats.site import archive, assembly, folders, freeze, hooks, pages, quarto
+from quizstats.site import archive, assembly, folders, freeze, hooks, own, pages, quarto
 from quizstats.site.install import install, record
 
 DRAFT = ".quarto/quizstats/site"
@@ -19,12 +19,16 @@ def build(out: PathLike = "_site", **inputs: Any) -> list[str]:
     """Build the report in `out`, and return notes on it. A failure leaves `out` as it was.
 
     `inputs` are the chapters' parameters, with each file as a `Path`. Only the chapters whose
-    code, data or inputs have changed are computed.
+    code, data or inputs have changed are computed. Given the user's own data, the report holds
+    its chapters alone, under `title` and `credit`.
     """
     given = {
         name: _absolute(value) for name, value in inputs.items() if value not in (None, [], ())
     }
-    with folders.workplace() as project:
+    chapters = own.chapters(given)
+    with folders.workplace(apart=bool(chapters)) as project:
+        if chapters:
+            own.tailor(project, chapters, given.get("title"), given.get("credit"))
         notes = draft(project, given)
         install(project / DRAFT, Path(out))
     return notes
@@ -46,8 +50,6 @@ def draft(project: Path, inputs: Mapping[str, Any]) -> list[str]:
         arguments = ["--output-dir", DRAFT]
         if is_framed and len(stale) == 1:
             arguments = [str(stale[0].source.relative_to(project)), "--use-freezer", *arguments]
-        if own := [f"own-{page.name}" for page in found if page.source.name == "own.qmd"]:
-            arguments += ["--profile", ",".join(own)]
         quarto.render(project, inputs, *arguments)
     else:
         # The date, or editions/, may have changed.

@@ -8,11 +8,11 @@ from pathlib import Path
 from quizstats.core.cache import cache_folder, digest
 from quizstats.core.errors import InputError
 from quizstats.core.files import PathLike
-from quizstats.core.project import ORIGINAL, report_folder
+from quizstats.core.project import ORIGINAL, report_folder, root
 
 NEEDED = "This needs a report folder. Go to yours, or make one with `quizstats new DIR`."
 _PARTS = ("_quarto*.yml", "*.qmd", "assets", "data", "docs", "posts", "stan")
-_KEPT = ("data/episodes", "editions")
+_KEPT = ("data/episodes", "editions")  # A keeper's, which belong to their own folder.
 _LEFTOVERS = ("*.quarto_ipynb*", "*.pyc")
 _IGNORED = "/_site/\n/_freeze/\n/.quarto/\n**/*.quarto_ipynb\n**/*.quarto_ipynb_*\n"
 
@@ -22,25 +22,29 @@ def new(folder: PathLike) -> Path:
     folder = Path(folder)
     if folder.is_file() or (folder.exists() and any(p.name != ".git" for p in folder.iterdir())):
         raise InputError(f"{folder} is already in use. Name a new or empty folder.")
-    _copy_project(folder)
+    _copy_project(ORIGINAL, folder, without=_KEPT)
     (folder / ".gitignore").write_text(_IGNORED)
     (folder / ".gitattributes").write_text("/editions/** -text\n")
     return folder
 
 
 @contextmanager
-def workplace() -> Iterator[Path]:
-    """The report folder, or else a copy in the cache, for one build at a time."""
+def workplace(*, apart: bool = False) -> Iterator[Path]:
+    """The report folder, or else a copy in the cache, for one build at a time.
+
+    `apart` always gives a copy, which may be cut down without touching the report's own results.
+    """
     from filelock import FileLock
 
     here = report_folder()
-    project = here or cache_folder() / "reports" / digest(str(ORIGINAL))[:16]
+    copy = cache_folder() / "reports" / digest(str(root()), str(apart))[:16]
+    project = here if here and not apart else copy
     (project / ".quarto").mkdir(parents=True, exist_ok=True)
     with FileLock(project / ".quarto" / "quizstats.lock"):
-        if not here:
+        if project == copy:
             for path in (path for part in _PARTS for path in project.glob(part)):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-            _copy_project(project)
+            _copy_project(here or ORIGINAL, project, without=() if here else _KEPT)
         yield project
 
 
@@ -52,13 +56,12 @@ def project_files(project: Path) -> Iterator[Path]:
                 yield path
 
 
-def _copy_project(target: Path) -> None:
-    """Without its keeper's episodes and editions, which belong to their own folder."""
+def _copy_project(source: Path, target: Path, without: tuple[str, ...]) -> None:
     for name in _KEPT:
         (target / name).mkdir(parents=True, exist_ok=True)
         (target / name / ".gitkeep").touch()
-    for path in project_files(ORIGINAL):
-        copy = target / path.relative_to(ORIGINAL)
-        if not any(copy.is_relative_to(target / name) for name in _KEPT):
+    for path in project_files(source):
+        copy = target / path.relative_to(source)
+        if not any(copy.is_relative_to(target / name) for name in without):
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)  # Content only: an installed package may be read-only.

@@ -125,9 +125,7 @@ def find(project: Path, inputs: Mapping[str, Any]) -> list[Page]:
     pages = []
     for name in dict.fromkeys(name for name in [*labels, *present] if name in present):
         label = labels.get(name) or front_matter(present[name]).get("title", name)
-        own = Page(project, present[name].with_name("own.qmd"), label, inputs)
-        is_own = own.source.exists() and own.own_files
-        pages.append(own if is_own else Page(project, present[name], label, inputs))
+        pages.append(Page(project, present[name], label, inputs))
     return pages
 
 
