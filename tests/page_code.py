@@ -2,8 +2,18 @@
 
 import re
 
+from quizstats.core.project import root
+
 CELL = re.compile(r"(?ms)^```\{python\}\n(.*?)^```$")
 _CELL_OR_INLINE = re.compile(CELL.pattern + r"|`\{python\} ([^`]+)`")
+_INCLUDE = re.compile(r"\{\{< include (\S+) >\}\}")
+_LEFT_OFF = re.compile(r"(?ms)^::: \{\.content-hidden\}$.*?^:::$")
+
+
+def source_of(chapter, *files):
+    """Some files of a chapter, with their includes."""
+    source = "\n".join((root() / "posts" / chapter / name).read_text("utf-8") for name in files)
+    return _INCLUDE.sub(lambda match: source_of(chapter, match[1]), source)
 
 
 def execute(source, given, *, inline=False):
@@ -19,4 +29,4 @@ def execute(source, given, *, inline=False):
         return ""
 
     prose = (_CELL_OR_INLINE if inline else CELL).sub(compute, source)
-    return variables, " ".join(prose.split())
+    return variables, " ".join(_LEFT_OFF.sub("", prose).split())

@@ -76,5 +76,5 @@ def test_the_games_have_the_same_files(game):
 
 
 def test_the_newest_chapter_names_no_player_season_or_count():
-    source = (ROOT / "posts/season/index.qmd").read_text()
+    source = "".join(path.read_text() for path in ROOT.glob("posts/season/*.qmd"))
     assert not re.search(r"(?i)seasons? \d|s\d\de\d\d|\d (games|players)|Brennan|Ify|Trapp", source)

@@ -1,19 +1,21 @@
 """The chapters' own code, run in this process without Quarto and without drawing."""
 
-import json
+import html
 import re
 from dataclasses import replace
+from itertools import combinations
 from types import SimpleNamespace
 
+import numpy as np
 import polars as pl
 import pytest
 
-from page_code import execute
+from page_code import execute, source_of
 from quizstats import umactually
 from quizstats.core.errors import InputError
-from quizstats.core.project import root
 from quizstats.exhibits import Chapter
 from quizstats.umactually import published
+from quizstats.umactually.model.questions import odds, probability
 from support import INPUTS, SAMPLES
 
 HEADER = "season,episode,questions,player,team,host,won\n"
@@ -27,10 +29,9 @@ def run(monkeypatch):
         Chapter, "figure", lambda _, name, plot, **__: figures.update({name: plot.data})
     )
 
-    def run(chapter, **parameters):
-        source = (root() / "posts" / chapter / "index.qmd").read_text("utf-8")
-        variables, prose = execute(source, parameters, inline=True)
-        return SimpleNamespace(**variables, prose=prose, figures=figures)
+    def run(chapter, file="index.qmd", **parameters):
+        variables, prose = execute(source_of(chapter, file), parameters, inline=True)
+        return SimpleNamespace(**variables, prose=html.unescape(prose), figures=figures)
 
     return run
 
@@ -61,20 +62,23 @@ def test_the_skill_chapter_forecasts_any_line_up(run, real_data):
     assert page.leaves["total"][0] == "= 0.29"
 
 
-def test_players_with_only_scores_have_games_and_no_rank_or_odds(run):
+def test_players_with_only_scores_have_a_forecast_and_no_rank(run):
     page = run("season", episodes=SAMPLES / "league.csv", add=[INPUTS / "episodes/scores-only.csv"])
-    finder, ranked = json.loads(json.dumps(page.finder)), len(page.posterior.players)
-    assert f"best of {ranked} players" in page.finding
-    assert len(finder["players"]) == len(finder["percentBetter"]) == ranked
-    assert finder["unranked"][-1]["played"][0][:3] == ["s11e06", "6", "won"]
+    assert f"best of the {len(page.posterior.players)}" in page.finding
+    assert "the game moves nobody in the power rankings" in page.prose
+    assert page.result["rank"].has_nulls()
+    assert page.result["win_probability"].sum() == pytest.approx(1)
+    assert page.result["expected_score"].min() > 1
     assert (page.coverage["adjusted"] <= page.coverage["inside"]).all()
     assert page.moves is None
 
 
 def test_a_single_game_of_teams_makes_a_page(run, write):
     game = "1,1,3,A,X,H,1 2\n1,1,3,B,X,H,1 2\n1,1,3,C,Y,H,3\n1,1,3,D,Y,H,3\n"
-    page = run("season", episodes=write(HEADER + game))
-    assert "no winners to predict" in page.prose
+    page = run("season", "own.qmd", episodes=write(HEADER + game))
+    assert "A+B won, with 2 points." in page.prose
+    dropped = ("The leaderboard", "Can it predict", "surprises", "nobody gets", "Beforehand")
+    assert [words for words in dropped if words in page.prose] == []
     assert not {"season-wins", "season-backtest-winners"} & set(page.figures)
 
 
@@ -110,7 +114,7 @@ def test_the_same_games_make_the_same_page_however_they_are_split(run, write, mo
         made = run("season", **parameters)
         shown = [frame.write_csv() for frame in made.figures.values()] + tables
         tables.clear()
-        return made.league.edition, made.finder, shown
+        return made.league.edition, made.prose, shown
 
     league = pl.read_csv(SAMPLES / "league.csv", infer_schema=False)
     parts = league.partition_by("season")
@@ -130,7 +134,41 @@ def test_replays_cover_every_side_of_every_game(run):
 
 
 def test_five_games_among_friends_give_no_verdict_on_any_method(run):
-    page = run("season", episodes=INPUTS / "episodes" / "six-friends.csv")
+    page = run("season", "own.qmd", episodes=INPUTS / "episodes" / "six-friends.csv")
     assert "too few games for a verdict" in page.prose
-    assert not re.search(r"(better|worse) than guessing does|improves the forecast", page.prose)
+    assert not re.search(r"(better|worse) than guessing|Um, Actually|article", page.prose)
+    assert "against 5 average opponents for 20 questions" in page.prose
     assert page.figures["season-backtest-winners"]["lower_95"].is_null().all()
+
+
+@pytest.mark.parametrize("file", [SAMPLES / "league.csv", INPUTS / "episodes/six-friends.csv"])
+def test_expected_points_add_up_the_models_own_probabilities(run, file):
+    page = run("season", "own.qmd", episodes=file)
+    fit, others = page.thinned(page.posterior, 50), range(1, page.opponents + 1)
+    skill = np.column_stack([fit.skill[:, 0], *(fit.average for _ in others)])
+    sides = [[name] for name in fit.players[: skill.shape[1]]]
+    game = odds(replace(fit, skill=skill), sides, fit.design.newest_host, [0], None)
+    company = (some for size in range(len(sides)) for some in combinations(others, size))
+    scores = sum(probability(game, 0, frozenset([0, *some])) for some in company)
+    expected = page.expected_points(fit, fit.skill)[:, 0]
+    assert expected == pytest.approx(page.usual_questions * scores, rel=1e-5)
+
+
+def test_the_latest_game_is_forecast_without_it_and_its_upset_is_told(run, write):
+    usual = "".join(
+        f"1,{n},9,Ace,,,1 2 3 4 5 6\n1,{n},9,Dud,,,7\n1,{n},9,Mid,,,8 9\n" for n in (1, 2)
+    )
+    upset = f"1,3,30,Dud,,,{' '.join(map(str, range(1, 29)))}\n1,3,30,Ace,,,29\n1,3,30,New,,,30\n"
+    page = run("season", "own.qmd", episodes=write(HEADER + usual + upset))
+    assert page.result["player"].to_list() == ["Dud", "Ace", "New"]
+    assert page.result["win_probability"][0] < 0.15
+    assert "Its favourite was Ace" in page.prose
+    assert "Dud climbs from 3rd to 1st" in page.prose
+    assert "New enters in" in page.prose
+    assert "Dud takes first place from Ace" in page.prose
+
+
+def test_level_players_are_too_close_to_call(run, write):
+    page = run("season", "own.qmd", episodes=write(HEADER + "1,1,2,A,,,1\n1,1,2,B,,,2\n"))
+    assert page.finding.startswith("After 1 game, it is too close to call between")
+    assert "A and B tied for first, with 1 point." in page.prose

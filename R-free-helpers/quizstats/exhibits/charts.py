@@ -57,15 +57,16 @@ def ranges(
     group: str | None = None,
     mark: str | None = None,
     reference: float | None = None,
+    prefix: str = "",
     colour: pl.Expr = _PLAIN,
 ) -> p9.ggplot:
     """A dot for each row, on `lower_95` to `upper_95` and, if there is one, the 66% interval.
 
     `text` is a column and a format, written beside each row. `mark` is a column to draw as an
-    orange diamond. Rows of one `group` stand under its name.
+    orange diamond. Rows of one `group` stand under its name. `prefix` starts the intervals' names.
     """
     plot, rows = _row_chart(frame, label, group, colour, axis)
-    ends = [column for column in (centre, mark, "lower_95", "upper_95") if column]
+    ends = [column for column in (centre, mark, f"{prefix}lower_95", f"{prefix}upper_95") if column]
     left = rows.select(pl.min_horizontal(ends).min()).item()
     right = rows.select(pl.max_horizontal(ends).max()).item()
     if reference is not None:
@@ -74,8 +75,9 @@ def ranges(
     guide = p9.aes(y="_y", yend="_y")
     plot += p9.geom_segment(guide, rows, x=left, xend=right, color=GRID, size=0.3)
     for level, size in ((95, 0.6), (66, 1.7)):
-        if f"lower_{level}" in frame.columns:
-            line = p9.aes(f"lower_{level}", "_y", xend=f"upper_{level}", yend="_y", color="_colour")
+        lower, upper = f"{prefix}lower_{level}", f"{prefix}upper_{level}"
+        if lower in frame.columns:
+            line = p9.aes(lower, "_y", xend=upper, yend="_y", color="_colour")
             plot += p9.geom_segment(line, rows, size=size, na_rm=True)
     plot += p9.geom_point(p9.aes(centre, "_y", color="_colour"), rows, size=2.4, fill="white")
     if mark:
