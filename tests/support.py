@@ -35,6 +35,7 @@ HOSTILE = [
     "{{< env HOME >}}",
     "`a` *b* \\c",
 ]
+TITLE, CREDIT = "<b>Our</b> *night* {{< env HOME >}}", 'O\'Neil & "Co" {{< env HOME >}}'
 
 
 def rows(run):

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from quizstats.site import new
-from support import HOSTILE, quiet_files, serving, tracked_files
+from support import CREDIT, HOSTILE, TITLE, quiet_files, serving, tracked_files
 
 
 @pytest.fixture(scope="session")
@@ -81,7 +81,8 @@ def own_files(tmp_path_factory):
 def own_site(quizstats, copy_report, own_files, sites):
     folder = copy_report()
     before = tracked_files(folder)
-    run = quizstats("site", "--out", sites / "own", *own_files, cwd=folder)
+    named = ["--title", TITLE, "--credit", CREDIT]
+    run = quizstats("site", "--out", sites / "own", *own_files, *named, cwd=folder)
     assert run.returncode == 0, run.stderr
     assert tracked_files(folder) == before
     return sites / "own"

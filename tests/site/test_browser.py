@@ -1,22 +1,37 @@
 import json
+import re
 from itertools import product
 from urllib.parse import unquote, urlsplit
 
+import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from support import HOSTILE, ROOT, quiet_files, serving
+from support import CREDIT, HOSTILE, ROOT, TITLE, quiet_files, serving
 
 PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
     for path in sorted([*ROOT.glob("*.qmd"), *ROOT.glob("posts/*/index.qmd")])
 ] + ["docs/methods.html", "docs/citing.html"]
 ELSEWHERE = {"github.com", "hsquizbowl.org", "www.thedatadiary.net"}
+ELSEWHERE |= {"www.dropout.tv", "watch.dropout.tv"}
 LOAD_IMAGES = """() => Promise.all([...document.images].map((image) => {
     image.loading = "eager";
     return image.decode();
 }))"""
+
+SIDEWAYS = """() => [...document.querySelectorAll(".exhibit .exhibit-table")]
+    .filter((frame) => frame.scrollWidth > frame.clientWidth + 1)
+    .map((frame) => frame.closest(".exhibit").id)"""
+MAIN_NUMBER_HIDDEN = """() => [...document.querySelectorAll(".exhibit .exhibit-table")]
+    .filter((frame) => frame.querySelector("td.gt_left + td:not(.gt_left)")
+        ?.getBoundingClientRect().right > frame.getBoundingClientRect().right + 1)
+    .map((frame) => frame.closest(".exhibit").id)"""
+SLIPS = re.compile(
+    r"(?<![\d.,–-])\b1 (?:games|wins|points|players|rounds|teams|tossups|buzzes|questions|places)\b"
+    r"|\b[Aa] (?:8\d?|11|18)(?:\.\d+)?%"
+)
 
 
 def serious_violations(page):
@@ -51,6 +66,8 @@ def test_a_page_is_whole_light_and_accessible(visit, site, path):
     page.evaluate("document.querySelectorAll('.sourceCode').forEach((code) => code.remove())")
     prose = page.inner_text("main")
     assert not [raw for raw in ("{python}", "&#", "\\frac", "np.float", "None") if raw in prose]
+    assert SLIPS.findall(prose) == []
+    assert page.evaluate(SIDEWAYS) == []
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -58,6 +75,7 @@ def test_a_page_fits_a_phone(visit, site, path):
     page = visit(site, path, width=375)
     page.evaluate(LOAD_IMAGES)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate(MAIN_NUMBER_HIDDEN) == []
     for source, width in page.eval_on_selector_all(
         "picture img", "all => all.map(i => [i.currentSrc, i.width])"
     ):
@@ -70,28 +88,6 @@ def test_maths_is_drawn(visit, site):
     fraction = visit(site, "posts/skill/index.html").locator("math[display=block] mfrac").first
     above, below = (part.bounding_box() for part in fraction.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
-
-
-def test_a_long_table_sorts_and_searches(visit, site):
-    table = visit(site, "posts/leaderboard/index.html").locator("#leaderboard-all-players")
-    shown = table.locator("tbody tr:visible")
-    for _ in range(2):
-        table.get_by_role("button", name="Best game").click()
-    expect(shown.first).to_contain_text("Rekha Shankar")
-    table.get_by_role("searchbox").fill("BRENNAN")
-    expect(shown).to_have_count(1)
-
-
-def test_the_player_finder_agrees_with_the_tables(visit, site):
-    page = visit(site, "posts/season/index.html")
-    finder = page.locator("#player-finder")
-    finder.get_by_label("Player", exact=True).fill("brennan")
-    finder.get_by_label("Compare with").fill("Ify Nwadiwe")
-    expect(finder.locator(".finder-card").first).to_contain_text("Won 9 of 11")
-    expect(finder.locator(".finder-card").last).to_contain_text("s01e32: lost with 1")
-    pairs = (site / "exhibits" / "season-head-to-head.csv").read_text().splitlines()
-    chance = next(p.split(",")[2] for p in pairs if p.startswith("Brennan Lee Mulligan,Ify"))
-    expect(finder.locator("output")).to_contain_text(f"than Ify Nwadiwe is {float(chance):.0%}")
 
 
 def test_copying_a_citation_and_an_embed_code_that_works(visit, site, address):
@@ -168,12 +164,27 @@ def test_awkward_names_appear_as_typed(visit, own_site, chapter):
     assert set(HOSTILE) <= set(cells)
     assert any(name in page.inner_text(".finding") for name in HOSTILE)
     assert page.locator("main b").count() == 0
+    assert SLIPS.findall(page.inner_text("main")) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def test_and_so_they_do_in_the_finder_and_on_the_other_pages(visit, own_site):
-    page = visit(own_site, "posts/season/index.html")
-    page.get_by_label("Compare with").fill(HOSTILE[0])
-    expect(page.locator(".finder-card h3")).to_have_text(HOSTILE[0])
-    assert HOSTILE[0] in visit(own_site, "index.html").inner_text("main")
-    assert "& {{< env HOME >}} $1.csv" in visit(own_site, "figures.html").inner_text("main")
+def test_and_so_they_do_on_the_other_pages_with_the_title_and_the_credit(visit, own_site):
+    home = visit(own_site, "index.html")
+    assert HOSTILE[0] in home.inner_text("main")
+    assert (home.title(), home.inner_text("h1"), home.inner_text(".navbar-title")) == (TITLE,) * 3
+    assert home.inner_text(".subtitle") == f"By {CREDIT}"
+    assert TITLE in visit(own_site, "figures.html").title()
+
+
+def test_the_home_page_answers_on_a_phones_first_screen(visit, site):
+    page = visit(site, "index.html", width=375)
+    answer = page.locator(".answer .teaser-finding")
+    best = pl.read_csv(site / "exhibits" / "season-power-rankings.csv").row(0, named=True)
+    expect(answer).to_contain_text(best["player"])
+    expect(answer).to_contain_text(f"{best['probability_best']:.0%} chance")
+    assert answer.bounding_box()["y"] + answer.bounding_box()["height"] < 560
+    corrected = set(page.locator(".corrections a").all_text_contents())
+    assert corrected == {"Leaderboard", "Skill", "Pub quiz", "Quizbowl"}
+    page.get_by_label("Name").fill("mulligan brennan")
+    page.get_by_role("button", name="Show their card").click()
+    expect(page.locator("#player-finder h3").first).to_have_text("Brennan Lee Mulligan")

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from quizstats.core.errors import InputError, SourceError
-from quizstats.site import new, pages
+from quizstats.site import new, own, pages
 from support import INPUTS, NEWEST, SAMPLES, refusal, tracked_files
 
 EVERY_CHAPTER = {"leaderboard", "skill", "season", "trust", "pub-quiz", "bpa"}
@@ -94,6 +94,19 @@ def test_a_chapter_depends_on_its_game_its_data_and_the_shared_code(
     with (folder / changed).open("a") as file:
         file.write("\n")
     assert {p.name for p in pages.find(folder, {}) if p.key() != before[p.name]} == chapters
+
+
+def test_a_copy_of_the_shows_data_is_still_the_show(real_data, tmp_path):
+    copy = shutil.copyfile(real_data(NEWEST), tmp_path / "mine.json")
+    assert own.chapters({"episodes": copy}) == {}
+    assert own.chapters({"add": [SAMPLES / "tonight.csv"]}) == {}
+    both = {"episodes": copy, "sheet": SAMPLES / "quiz.csv"}
+    assert own.chapters(both) == {"season": False, "pub-quiz": True}
+    assert own.chapters({"episodes": SAMPLES / "league.csv"}) == {"season": True}
+
+
+def test_a_title_needs_a_report_of_ones_own(quizstats, tmp_path):
+    assert "_quarto.yml" in refusal(quizstats("site", "--title", "Ours", cwd=tmp_path))
 
 
 def test_a_new_report_never_overwrites_anything(write, tmp_path):

@@ -1,6 +1,7 @@
 import html
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -16,7 +17,7 @@ from PIL import Image
 
 from quizstats.core import cache, sources
 from quizstats.site import pages
-from support import HOSTILE, ROOT
+from support import CREDIT, HOSTILE, ROOT, TITLE
 
 
 def listing(site):
@@ -109,14 +110,17 @@ def test_nothing_private_or_of_this_machine_is_in_a_site(own_site, own_files):
     ]:
         content = path.read_bytes()
         assert [text for text in private if text.encode() in content] == [], path
-    for page in (
-        "posts/bpa/index.html",
-        "index.html",
-        "figures.html",
-        "rerun.html",
-        "exhibits.json",
-    ):
-        assert "Regionals" not in (own_site / page).read_text()
+
+
+def test_an_own_report_holds_its_chapters_alone_under_its_title_and_credit(own_site):
+    chapters = {path.name for path in own_site.glob("posts/*")}
+    assert chapters == {"season", "pub-quiz", "bpa"}
+    for path in [*own_site.rglob("*.html"), *own_site.glob("exhibits/*.[cij]*")]:
+        assert not re.search("Regionals|Um, Actually|the show", path.read_text()), path
+    for exhibit in listing(own_site):
+        assert exhibit["citation"].startswith(CREDIT)
+        assert exhibit["edition"].startswith(TITLE)
+        assert f"Data: {CREDIT}" in exhibit["citation"]
 
 
 def prose(cells):

@@ -265,7 +265,7 @@ def test_a_report_of_ones_own_holds_its_own_editions_alone(keeper, write):
     own = write(HEADER + "1,1,3,Private,1\n1,1,3,Person,2 3\n")
     assert "keep its folder" in site.build(keeper / "own", episodes=own)[-1]
     held = archive.manifests(keeper / "own")
-    assert sorted(edition.chapter for edition in held.values()) == ["league", "steady"]
+    assert sorted(edition.chapter for edition in held.values()) == ["league"]
     assert files(keeper / "editions") == before
 
 

@@ -16,7 +16,7 @@ from quizstats.core import sources
 from quizstats.core.reproduction import summary
 from quizstats.core.results import DOWNLOADS, Exhibit, Results
 from quizstats.core.templates import fill
-from quizstats.site import archive, embeds, freeze, history, snapshot
+from quizstats.site import archive, embeds, freeze, history, own, snapshot
 from quizstats.site.archive import Manifest
 from quizstats.site.citing import WHEREVER, Citer, permalink
 from quizstats.site.pages import Page, settings
@@ -38,7 +38,9 @@ def assemble(project: Path, site: Path, pages: list[Page], rendered: set[Path]) 
             path.write_text(fill("out-of-date.html", page=page), "utf-8")
     chapters = [(p, Results.read(p.results) if freeze.key_of(p) else None) for p in pages]
     computed = [(page, results) for page, results in chapters if results]
-    configured = settings(project)
+    configured, inputs = settings(project), pages[0].inputs if pages else {}
+    own.put_names(site, inputs)
+    configured["author"] = inputs.get("credit") or configured.get("author")
     citer, repository = Citer.of(configured), configured["website"].get("repo-url", "").rstrip("/")
     current, every = _add_editions(project, site, computed, citer)
     shutil.rmtree(site / DOWNLOADS, ignore_errors=True)

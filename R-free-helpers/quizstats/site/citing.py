@@ -1,6 +1,5 @@
 """How to cite an edition of a chapter, or one of its exhibits."""
 
-import html
 import re
 from dataclasses import dataclass
 from datetime import date
@@ -90,7 +89,7 @@ def _author(given: Any) -> tuple[str, str]:
     if isinstance(name, dict) and "family" in name:
         first, family = name.get("given", ""), name["family"]
         return f"{first} {family}".strip(), f"{_tex(family)}, {_tex(first)}".strip(", ")
-    literal = html.unescape(str(name.get("literal", _AUTHOR) if isinstance(name, dict) else name))
+    literal = str(name.get("literal", _AUTHOR) if isinstance(name, dict) else name)
     return literal, f"{{{_tex(literal)}}}"
 
 

@@ -1,5 +1,6 @@
 """A report of the user's own: a copy of the project, cut down to their chapters."""
 
+import html
 import re
 import shutil
 from collections.abc import Mapping
@@ -9,13 +10,13 @@ from typing import Any
 
 import yaml
 
+from quizstats.core.cache import digest
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.core.project import root
 from quizstats.site import pages
 
-_NOT_ABOUT_THEM = ("rerun.qmd", "docs/methods.md")
-_LINK_TO_THOSE = re.compile(r"\[([^\]]+)\]\([./\w]*(?:rerun\.qmd|methods\.md)[^)]*\)")
+_LINK_OUT_OF_CHAPTER = re.compile(r"\[([^\]]+)\]\(\.\./[^)]*\.q?md[^)]*\)")
 
 
 def chapters(inputs: Mapping[str, Any]) -> dict[str, bool]:
@@ -38,40 +39,51 @@ def tailor(project: Path, kept: Mapping[str, bool], title: str | None, credit: s
             shutil.rmtree(folder)
         elif kept[folder.name] and (folder / "own.qmd").exists():
             (folder / "own.qmd").replace(folder / "index.qmd")
-    for name in _NOT_ABOUT_THEM:
-        (project / name).unlink(missing_ok=True)
-    for path in [*project.glob("docs/*.md"), *project.glob("posts/*/*.qmd")]:
-        path.write_text(_LINK_TO_THOSE.sub(r"\1", path.read_text("utf-8")), "utf-8")
+    shutil.rmtree(project / "docs", ignore_errors=True)
+    for path in project.glob("*.qmd"):
+        path.unlink()
+    for path in project.glob("posts/*/*.qmd"):
+        path.write_text(_LINK_OUT_OF_CHAPTER.sub(r"\1", path.read_text("utf-8")), "utf-8")
+
+    name = _stand_in(title) if title else "Who is best?"
+    byline = {"subtitle": f"By {_stand_in(credit)}"} if credit else {}
+    _write_list(project / "index.qmd", "findings", {"title": name, **byline})
+    _write_list(project / "figures.qmd", "gallery", {"title": "All figures and tables"})
 
     settings = pages.settings(project)
-    heading = {"title": _literal(title or "Who is best?"), "toc": False}
-    if credit:
-        settings["author"] = {"name": {"literal": _literal(credit)}}
-        heading["subtitle"] = f"By {_literal(credit)}"
-    found = pages.find(project, {})
     links = [
         {"text": page.needs.get("label", page.label), "href": f"posts/{page.name}/index.qmd"}
-        for page in found
+        for page in pages.find(project, {})
     ]
     settings["website"] |= {
-        "title": heading["title"],
+        "title": name,
         "navbar": {"left": links, "right": [{"text": "All figures", "href": "figures.qmd"}]},
-        "page-footer": "[How to cite](/docs/citing.md) · [Editions](/editions.qmd) · "
-        "Made with quizstats",
+        "page-footer": "Made with quizstats",
     }
     settings["website"].pop("repo-url", None)  # Its pages are not those of the repository.
-    settings["project"]["resources"] = ["assets/*.js"]
-    settings.pop("home", None)
+    settings["project"] |= {"render": ["posts/*/index.qmd", "/*.qmd"], "resources": ["assets/*.js"]}
+    settings |= {"home": {}} | ({"author": _stand_in(credit)} if credit else {})
     (project / "_quarto.yml").write_text(yaml.safe_dump(settings), "utf-8")
-    findings = "```{=html}\n<!--fill findings--><!--end-->\n```\n"
-    (project / "index.qmd").write_text(f"---\n{yaml.safe_dump(heading)}---\n\n{findings}", "utf-8")
 
 
-def _literal(words: str) -> str:
-    from quizstats.exhibits import text
+def put_names(site: Path, inputs: Mapping[str, Any]) -> None:
+    """Replace the stand-ins for the title and the credit in what Quarto has rendered."""
+    named = [inputs[key] for key in ("title", "credit") if inputs.get(key)]
+    for path in [*site.glob("*.html"), *site.glob("posts/*/*.html")] if named else ():
+        page = path.read_text("utf-8")
+        for words in named:
+            page = page.replace(_stand_in(words), html.escape(words))
+        path.write_text(page, "utf-8")
 
-    # Quarto expands a shortcode in metadata even if it is escaped, unless its braces are parted.
-    return str(text(words.replace("{<", "{\N{WORD JOINER}<")))
+
+def _write_list(path: Path, place: str, front_matter: dict[str, str]) -> None:
+    body = f"```{{=html}}\n<!--fill {place}--><!--end-->\n```\n"
+    path.write_text(f"---\n{yaml.safe_dump(front_matter)}toc: false\n---\n\n{body}", "utf-8")
+
+
+def _stand_in(words: str) -> str:
+    """Quarto reads metadata as Markdown more than once, so no escaping keeps it literal."""
+    return f"Words{digest(words)[:16]}"
 
 
 def _own_form(page: pages.Page) -> pages.Page:
