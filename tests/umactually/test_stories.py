@@ -103,9 +103,9 @@ def test_the_favourite_won_both_real_games_within_the_intervals(skill):
 
 def test_the_faults_of_the_articles_model_are_counted(skill):
     ranked, shared, host = skill.corrections
-    assert "189 people include 17 who had played no game" in ranked
+    assert "189 people, including 17 who had played no game" in ranked
     assert "52 such questions" in shared
-    assert "18% of questions in seasons 1–8, but on 7% under the new host in season 9" in host
+    assert "18% of questions in seasons 1–8, but on only 7% under the new host in season 9" in host
 
 
 def test_the_first_host_is_among_those_who_beat_the_odds(real_data):
