@@ -86,7 +86,7 @@ def test_a_saved_png_says_what_is_missing_and_what_to_install(install, tmp_path,
     images.save(plot, CAPTION, tmp_path / "chart.png")
     assert capsys.readouterr().err == (
         "chart.png: No installed font has ก (U+0E01), 明 (U+660E) and 🦊 (U+1F98A). To replace "
-        "the boxes, try installing Noto Sans Thai, Noto Sans CJK and Noto Emoji.\n"
+        "the boxes, try installing Noto Sans Thai, Noto Sans CJK and Noto Emoji (monochrome).\n"
     )
 
 

@@ -178,7 +178,7 @@ def _font_note(figure: Figure) -> str:
 
 def _noto_font(character: str) -> str:
     if unicodedata.category(character) in ("So", "Sk"):
-        return "Noto Emoji"
+        return "Noto Emoji (monochrome)"
     if unicodedata.east_asian_width(character) in ("W", "F", "H"):
         return "Noto Sans CJK"
     return f"Noto Sans {unicodedata.name(character, '').partition(' ')[0].title()}".strip()
