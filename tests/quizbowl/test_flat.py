@@ -228,3 +228,11 @@ def test_curves_need_one_of_each_name(quizstats, tmp_path):
     )
     assert "Ada (North)" in chart.read_text()
     assert buzz_curves(read_tournament(FLAT), ["Bo"])["answered"][-2:].to_list() == [0, 1 / 39]
+
+
+@pytest.mark.parametrize("round_of_other_game", [1, 3])
+def test_a_game_of_negs_alone_is_heard_without_tossup_numbers(write, round_of_other_game):
+    rows = ["1,North,Ada,-5,0.4", "2,North,Ada,10,0.5", f"{round_of_other_game},South,Bo,10,0.4"]
+    path = write("\n".join(["round,team,player,buzz_value,buzz_location_pct", *rows]))
+    ada = bpa(read_tournament(path)).filter(player="Ada")
+    assert ada["bpa", "tossups_heard"].row(0) == (1.25, 40)

@@ -66,10 +66,16 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
             f"Tossups are numbered past {regulation} in {counted(short, 'game')} counted as "
             f"{regulation} long. If games are longer, {option('tossups')} sets their length."
         )
-    unseen = (pl.col("in_packet") - pl.col("regular").fill_null(0)).clip(0)
+    if rows["number"].has_nulls():
+        # Without tossup numbers, a game of wrong buzzes reveals no tossup, yet heard them all.
+        blank = rows.select("game", "packet").join(games, on="game", how="anti")
+        blank = blank.group_by("game").agg(pl.col("packet").min(), dead=regulation)
+        games = pl.concat([games, blank], how="diagonal_relaxed")
+    unseen = (pl.col("in_packet").fill_null(regulation) - pl.col("regular").fill_null(0)).clip(0)
     dead = (
         games.filter(pl.col("dead") > 0)
-        .join(_packets(tossups, regulation), on="packet")
+        .join(_packets(tossups, regulation), on="packet", how="left")
+        .with_columns(pl.col("category").fill_null(UNKNOWN_CATEGORY))
         .join(seen, on=["game", "packet", "category"], how="left")
         .select("game", "category", tossups=pl.col("dead") * unseen / unseen.sum().over("game"))
     )
