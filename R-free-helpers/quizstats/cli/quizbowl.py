@@ -77,6 +77,9 @@ def bpa(
         print_notes(
             [f"The first {_LEADERS_PER_CATEGORY} in each category. --format csv gives all."]
         )
+    if by == "player" and output == "table":
+        both = {alias: f"{name}, as {alias}" for alias, name in tournament.known_names.items()}
+        table = table.with_columns(table["player"].replace(both))
     shown = {
         name: ".2f" if kind.is_float() and name != "tossups_heard" else ""
         for name, kind in table.schema.items()

@@ -1,7 +1,7 @@
 """The one tidy form of a tournament, whichever files it came from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
@@ -45,6 +45,7 @@ class Tournament:
     seats: pl.DataFrame | None = None
     knows_opponents: bool = True
     knows_tossups: bool = True  # whether a neg can be matched to its tossup
+    known_names: dict[str, str] = field(default_factory=dict)  # of players, by alias
 
     @cached_property
     def placed_games(self) -> pl.DataFrame:
@@ -57,16 +58,18 @@ class Tournament:
         tossups = unplaced.join(self.placed_games.lazy(), on="game").unique().collect().height
         games = self.games.height - self.placed_games.height
         placed = self.buzzes["position"].count()
+        teams = self.sides["team"].n_unique()
+        game = "game" if self.knows_opponents else "team game"
         read = (
             f"{counted(self.buzzes.height, 'buzz', 'buzzes')}, {placed:,} with a position, in "
-            f"{counted(self.games.height, 'game' if self.knows_opponents else 'team game')} "
-            f"among {counted(self.sides['team'].n_unique(), 'team')}."
+            f"{counted(self.games.height, game)} "
+            f"{'among' if teams > 1 else 'by'} {counted(teams, 'team')}."
         )
-        left_out = (
-            f"Left out of exact BPA: {counted(games, 'game')} with no positions, and "
-            f"{counted(tossups, 'tossup')} whose correct buzz has none."
-        )
-        return [read, *([left_out] if games or tossups else []), *self.notes, *self._lookalikes()]
+        left_out = [f"{counted(games, game)} with no positions"] if games else []
+        if tossups:
+            left_out.append(f"{counted(tossups, 'tossup')} whose correct buzz has no position")
+        omitted = [f"Left out of exact BPA: {', and '.join(left_out)}."] if left_out else []
+        return [read, *omitted, *self.notes, *self._lookalikes()]
 
     def _lookalikes(self) -> Iterator[str]:
         categories = sorted(self.asked["category"].unique())[:_MOST_CATEGORIES_COMPARED]

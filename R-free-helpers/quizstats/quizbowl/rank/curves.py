@@ -54,8 +54,9 @@ type _Known = dict[str, list[tuple[str, dict[str, str]]]]
 def _competitors(tournament: Tournament) -> _Known:
     known: _Known = {}
     for team, player in tournament.roster.sort("team", "player").iter_rows():
-        for name in (player, full_name(player, team)):
-            entry = full_name(player, team), {"team": team, "player": player}
+        usual = tournament.known_names.get(player, player)
+        entry = full_name(usual, team), {"team": team, "player": player}
+        for name in {player, full_name(player, team), usual, entry[0]}:
             known.setdefault(name_key(name), []).append(entry)
     # Someone who plays alone under their own name is that team.
     return known | {name_key(t): [(t, {"team": t})] for t in tournament.sides["team"].unique()}

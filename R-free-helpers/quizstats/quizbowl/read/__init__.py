@@ -1,5 +1,6 @@
 """A tournament from a flat table of buzzes, or from a folder of MODAQ games."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from quizstats.core import sources
@@ -23,7 +24,10 @@ def read_tournament(
     if tossups is not None and not 1 <= tossups <= MAX_TOSSUPS:
         raise InputError(f"{option('tossups')} must be from 1 to {MAX_TOSSUPS}, not {tossups}.")
     if path is None:
-        return read_flat(sources.locate(REGIONALS), tossups, None, "2018 ACF Regionals")
+        from quizstats.quizbowl.published import ALIASES
+
+        regionals = read_flat(sources.locate(REGIONALS), tossups, None, "2018 ACF Regionals")
+        return replace(regionals, known_names=ALIASES)
     path = Path(path)
     if path.is_dir():
         from quizstats.quizbowl.read.qbj import read_qbj
