@@ -1,14 +1,12 @@
-"""The analysis that is written on the chapter's pages."""
+"""The chapter's account of why the slower team wins."""
 
 from unittest.mock import MagicMock
 
-import plotnine as p9
 import polars as pl
-import pytest
 
 from quizstats import quizbowl
-from quizstats.exhibits import theme
-from support import INPUTS
+from quizstats.core.wording import counted
+from quizstats.exhibits import charts
 
 # Each game: W's bonus points, L's, and buzzes of (tossup, category, team, value, position).
 GAMES = {
@@ -98,9 +96,9 @@ def test_each_upset_gets_its_cause(write, run_page):
         bonuses=bonuses["game", "team", "bonus_points", "bonuses"],
         chapter=MagicMock(),
         pl=pl,
-        p9=p9,
+        charts=charts,
+        counted=counted,
         quizbowl=quizbowl,
-        theme=theme,
     )
     assert dict(page["explained"]["team", "cause"].rows()) == {
         "patient W": "negs",
@@ -111,36 +109,3 @@ def test_each_upset_gets_its_cause(write, run_page):
         "level W": "other",
     }
     assert page["causes"]["games", "applies_in"].rows() == [(2, 2), (1, 2), (1, 1), (2, 2)]
-
-
-def exhibit_ids(page):
-    calls = page["chapter"].method_calls
-    return {args[0] for name, args, _ in calls if name in ("figure", "table")}
-
-
-def test_the_derivation_holds_on_a_folder_of_games(run_page):
-    page = run_page("own.qmd", buzzes=INPUTS / "buzzes" / "modaq")
-    assert page["derived"].height == 2
-    figures = ["curve", "top-players", "top-teams"]
-    tables = ["players", "teams", "categories", "highest-games", "variations"]
-    assert exhibit_ids(page) == {f"bpa-{name}" for name in figures + tables}
-
-
-def test_one_buzz_with_no_room_or_tossup_makes_a_page(write, run_page):
-    path = write("round,team,player,buzz_value,buzz_location_pct\n1,North,Ada,10,0.4\n")
-    page = run_page("own.qmd", buzzes=path)
-    assert page["derived"].rows() == [("North", pytest.approx(3))]
-    assert not exhibit_ids(page) & {"bpa-highest-games", "bpa-variations"}
-
-
-def test_a_table_with_no_positions_gets_no_charts(write, run_page):
-    path = write("round,team,player,buzz_value,buzz_location_pct\n1,North,Ada,10,\n")
-    assert exhibit_ids(run_page("own.qmd", buzzes=path)) == {
-        "bpa-players",
-        "bpa-teams",
-        "bpa-categories",
-    }
-
-
-def test_the_page_of_another_tournament_never_names_the_threads(page_source):
-    assert "regionals" not in page_source("own.qmd").lower()

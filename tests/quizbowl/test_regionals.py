@@ -5,7 +5,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from quizstats.core.errors import InputError
-from quizstats.quizbowl import bpa, published, read_tournament
+from quizstats.exhibits.table_html import frame_of
+from quizstats.quizbowl import bpa, buzz_curves, published, read_tournament
 from quizstats.quizbowl.read import REGIONALS
 from support import SAMPLES
 
@@ -87,6 +88,64 @@ def test_the_crossing_pair_really_crosses(page):
     first, second = page["crossing"].partition_by("name")
     gap = first["answered"] - second["answered"]
     assert gap.min() < -0.03 < 0.03 < gap.max()
+    early, broad = (page["crossing"].filter(name=page[who]["name"]) for who in ("early", "broad"))
+    assert (early["answered"] - broad["answered"])[50] > 0.03
+
+
+def test_the_finding_and_the_sense_of_scale(page):
+    assert page.finding.startswith("Eric Mukherjee of Penn A had the highest BPA")
+    assert "16.7, against 1.7 for the median player" in page.finding
+    assert page["players"]["bpa"].arg_max() == 0
+    assert "a higher BPA than 122 of the 140 ranked teams." in page["about_players"][1]
+    assert "0.5 + 0.2 + 0 = 0.7 of a tossup out of 20, which is a BPA of 3.5." in page.prose
+    assert "40.8% of the tossups heard, with 29.1% of the question" in page.prose
+
+
+def test_the_stories_told_in_fixed_words_hold(page):
+    patient, quick, rest = page["patient"], page["quick"], page["rest"]
+    assert patient["team"] == page["meeting"]["team"]
+    assert patient["rebounds"] == quick["negs"]
+    assert patient["live_position"] > quick["live_position"]
+    assert (rest["bonuses"] > rest["bonuses_loser"]).mean() > 0.5
+    assert page["commonest"]["cause"] == "Waiting out negs"
+    assert (page["measures"], page["forecasts"]) == ("does measure", "does not make for better")
+    assert page["methods"]["published_rank"].null_count() == 2
+
+
+def test_two_of_the_three_wrong_scores_belong_to_rematches(page):
+    assert page["rematches"]["winner", "round", "quoted", "score"].rows() == [
+        ("Penn A", 9, "BPA", "410–205"),
+        ("Penn A", 12, "score", "375–240"),
+        ("Ohio State A", 1, "BPA", "320–240"),
+        ("Northwestern A", 16, "score", "385–215"),
+    ]
+    maryland, _, ohio, delaware = page["chapter"].reproduction.call_args.kwargs["corrections"]
+    assert "5th among teams, with 25.03. Counting all 13 of its packets gives 23.11" in maryland
+    assert ohio.endswith(
+        "round 16. The game that it lists is round 1, which Ohio State A won 320–240."
+    )
+    assert delaware.endswith("Delaware 490–115, but the data adds up to 490–110.")
+
+
+def test_every_player_has_a_row_overall_and_by_category(regionals, page):
+    for table in ("bpa-players", "bpa-player-categories"):
+        assert frame_of(page.exhibits[table]["shown"]).height == regionals.roster.height == 526
+    first = page.exhibits["bpa-player-categories"]["data"].row(0, named=True)
+    assert (first["player"], first["alias"]) == ("Eric Mukherjee", "Wang Anshi")
+    assert first["bpa_Science"] == pytest.approx(35.209, abs=0.0005)
+
+
+def test_aliased_players_go_by_their_known_names(regionals, page):
+    assert page.exhibits["bpa-top-players"]["shown"].data["name"][0] == "Eric Mukherjee (Penn A)"
+    for table in ("bpa-categories", "bpa-variations", "bpa-methods"):
+        assert "Jakob Myers <br><small>as Jakob D2</small>" in page.html(table)
+    for name in ("Wang Anshi", "Wang Anshi (Penn A)", "Eric Mukherjee"):
+        assert set(buzz_curves(regionals, [name])["name"]) == {"Eric Mukherjee (Penn A)"}
+
+
+@pytest.mark.usefixtures("regionals")
+def test_the_command_shows_both_names(quizstats):
+    assert "1  Eric Mukherjee, as Wang Anshi" in quizstats("bpa").stdout
 
 
 def test_another_tournament_is_ranked_and_the_threads_parts_stay(page, run_page):
