@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import rankdata
 
 from quizstats.core.editions import Edition
+from quizstats.core.errors import InputError
 from quizstats.pubquiz import (
     Quiz,
     compare_systems,
@@ -16,7 +18,9 @@ from quizstats.pubquiz import (
     path_to_victory,
     read_quiz,
     standings,
+    unplaced,
 )
+from quizstats.pubquiz.charts import save_path
 from quizstats.pubquiz.rank import systems
 from support import INPUTS, rows
 
@@ -141,3 +145,33 @@ def test_the_command_compares_systems_and_saves_the_chart(quizstats, tmp_path):
     run = quizstats("pubquiz", CLEAN, "--compare", "--chart", tmp_path / "path.svg")
     assert "z_score_rank" in run.stdout
     assert "Zoë" in (tmp_path / "path.svg").read_text()
+
+
+def test_the_chart_leaves_out_whoever_has_no_place(quizstats, tmp_path):
+    sheet, chart = INPUTS / "pubquiz" / "one-round-visitor.csv", tmp_path / "path.svg"
+    run = quizstats("pubquiz", sheet, "--chart", chart)
+    why = "A place needs 3 rounds, so Visitor has none."
+    assert why in run.stderr
+    words = " ".join(re.findall(r">([^<]+)</text>", chart.read_text("utf-8")))
+    assert why in words
+    assert words.count("Visitor") == 1
+    assert path_to_victory(read_quiz(sheet), min_rounds=1)["player"][0] == "Visitor"
+
+
+def test_there_is_no_path_when_nobody_has_a_place(tmp_path):
+    with pytest.raises(InputError, match=r"no path to victory to draw\. A place needs 5 rounds"):
+        save_path(read_quiz(CLEAN), tmp_path / "path.svg", min_rounds=5)
+
+
+def test_who_has_no_place():
+    quiz = quiz_of(np.array([[1, 2], [3, np.nan], [np.nan, np.nan]]))
+    assert unplaced(quiz) == "A place needs 1 round, so p2 has none."
+    assert unplaced(quiz, 2) == "A place needs 2 rounds, so p1 and p2 have none."
+    assert unplaced(read_quiz(CLEAN)) == ""
+
+
+def test_times_are_said_to_be_in_seconds(tmp_path):
+    (tmp_path / "quiz.csv").write_text("team,Film,Sprint\nAl,3,1:35\nBo,4,1:05\n")
+    quiz = read_quiz(tmp_path / "quiz.csv")
+    assert quiz.scores[:, 1].tolist() == [95, 65]
+    assert "Times in Sprint are counted in seconds." in quiz.reading()

@@ -85,5 +85,6 @@ def pubquiz(
         save_path(quiz, chart, min_rounds)
     shown = {name: ".2f" if kind.is_float() else "" for name, kind in table.schema.items()}
     print_frame(table, output, shown | ({"probability_best": ".0%"} if bayes else {}))
-    unplaced = ["Those with no rank played too few rounds. `--min-rounds 1` asks for only one."]
-    print_notes([pubquiz.verdict(table), *(unplaced if table["rank"].has_nulls() else [])])
+    print_notes([pubquiz.verdict(table)])
+    if unplaced := pubquiz.unplaced(quiz, min_rounds):
+        print_notes([f"{unplaced} `--min-rounds` sets how many it needs."])

@@ -2,7 +2,7 @@
 
 from quizstats.pubquiz.data import Quiz
 from quizstats.pubquiz.model import Posterior, fit, latent_skill
-from quizstats.pubquiz.rank import compare_systems, path_to_victory, standings, verdict
+from quizstats.pubquiz.rank import compare_systems, path_to_victory, standings, unplaced, verdict
 from quizstats.pubquiz.rank.systems import SYSTEMS
 from quizstats.pubquiz.read import read_quiz
 
@@ -16,5 +16,6 @@ __all__ = [
     "path_to_victory",
     "read_quiz",
     "standings",
+    "unplaced",
     "verdict",
 ]

@@ -112,8 +112,13 @@ def _log_all_ahead(rate: Array) -> Array:
 
 def _check_size(quiz: Quiz) -> None:
     played = ~np.isnan(quiz.scores)
-    if played.any(axis=1).sum() < 2 or played.sum() > MAX_SCORES:
-        raise InputError(f"The Bayesian model needs two players and at most {MAX_SCORES:,} scores.")
+    if played.any(axis=1).sum() < 2:
+        raise InputError("The Bayesian model needs two players.")
+    if played.sum() > MAX_SCORES:
+        raise InputError(
+            f"The Bayesian model takes at most {MAX_SCORES:,} scores, "
+            f"and this quiz has {played.sum():,}."
+        )
 
 
 def _points(quiz: Quiz, players: tuple[str, ...]) -> Array:

@@ -6,7 +6,7 @@ import polars as pl
 from quizstats.core.errors import InputError
 from quizstats.core.names import distinct
 from quizstats.core.options import option
-from quizstats.core.wording import listed
+from quizstats.core.wording import counted, listed
 from quizstats.pubquiz.data import Array, Quiz
 from quizstats.pubquiz.rank import systems
 from quizstats.pubquiz.rank.systems import SYSTEMS, System, SystemName
@@ -54,8 +54,11 @@ def compare_systems(quiz: Quiz, min_rounds: int | None = None) -> pl.DataFrame:
 
 
 def path_to_victory(quiz: Quiz, min_rounds: int | None = None, top: int = 10) -> pl.DataFrame:
-    """The leaders' mean rank after each round, from the first that they played."""
-    leaders = standings(quiz, min_rounds=min_rounds)["player"].head(top)
+    """The leaders' mean rank after each round, from the first that they played.
+
+    Only players with a place are leaders: a visitor who won one round would top them all.
+    """
+    leaders = standings(quiz, min_rounds=min_rounds).drop_nulls("rank")["player"].head(top)
     ranks = systems.ranks(quiz.order)[[quiz.players.index(player) for player in leaders]]
     played = np.cumsum(~np.isnan(ranks), axis=1)
     rows, columns = np.nonzero(played)
@@ -77,15 +80,28 @@ def verdict(table: pl.DataFrame) -> str:
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
 
 
-def _placed(quiz: Quiz, system: System, min_rounds: int | None) -> tuple[pl.Series, pl.Series]:
+def unplaced(quiz: Quiz, min_rounds: int | None = None) -> str:
+    """Who played too few rounds for a place, in a sentence. Empty if nobody did."""
+    missing = standings(quiz, min_rounds=min_rounds).filter(pl.col("rank").is_null())["player"]
+    if missing.is_empty():
+        return ""
+    who = f"{listed(missing, most=3)} {'has' if len(missing) == 1 else 'have'}"
+    return f"A place needs {counted(_needed(quiz, min_rounds), 'round')}, so {who} none."
+
+
+def _needed(quiz: Quiz, min_rounds: int | None) -> int:
     if min_rounds is not None and min_rounds < 1:
         raise InputError(f"{option('min_rounds')} must be at least 1.")
-    counted = ~(quiz.lower_wins & system.adds_points)
+    return min_rounds or systems.half_of(len(quiz.rounds))
+
+
+def _placed(quiz: Quiz, system: System, min_rounds: int | None) -> tuple[pl.Series, pl.Series]:
+    used = ~(quiz.lower_wins & system.adds_points)
     score = np.full(len(quiz.players), np.nan)
-    if counted.any():
-        score = system.score(quiz.order[:, counted], quiz.maximum[counted])
+    if used.any():
+        score = system.score(quiz.order[:, used], quiz.maximum[used])
     played = (~np.isnan(quiz.scores)).sum(axis=1)
-    qualifies = played >= (min_rounds or systems.half_of(len(quiz.rounds)))
+    qualifies = played >= _needed(quiz, min_rounds)
     places = system.places_by(np.where(qualifies, score, np.nan))
     return _series(places).cast(pl.Int64), _series(score)
 

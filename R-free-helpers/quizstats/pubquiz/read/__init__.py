@@ -72,6 +72,8 @@ def read_quiz(
         *(f"{a} and {b} are counted as two players." for a, b in near_misses(names)),
         *(f"{a} and {b} are counted as two rounds." for a, b in near_misses(titles)),
     ]
+    if timed := [labels[c] for c in np.flatnonzero(body.is_time.any(axis=0))]:
+        notes.append(f"Times in {listed(timed)} are counted in seconds.")
     if over := [labels[c] for c in np.flatnonzero((body.numbers > maximum).any(axis=0))]:
         notes.append(f"Some scores are above the maximum in {listed(over)}.")
     edition = Edition.of_own_file(table.name, table.sha256, table.name)
