@@ -45,7 +45,7 @@ def test_a_full_tournament_has_every_section_under_its_own_title(run_page):
     assert page.exhibits["bpa-players"]["title"] == "Every player's BPA: Spring Open"
     assert page["Chapter"].call_args.args[1].credit == "Jo"
     assert "rank needs" not in page.exhibits["bpa-players"]["note"]
-    assert "An interval from just 3 games is too narrow." in page["about_players"]
+    assert "Intervals from just 3 games understate the uncertainty." in page["about_players"]
     assert "Chen (North) and Gus (South) fall 1 place." in page["about_movers"]
 
 
