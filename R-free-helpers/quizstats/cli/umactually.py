@@ -93,6 +93,7 @@ def matchup(
         list[str] | None,
         typer.Option(help="A name in the line-up who has never played. May be repeated."),
     ] = None,
+    chart: Annotated[Path | None, typer.Option(help="Save the forecast, as .svg or .png.")] = None,
     episodes: Episodes = None,
     add: Add = None,
     replace: Replace = False,
@@ -103,10 +104,14 @@ def matchup(
     """Forecast an Um, Actually game."""
     from quizstats import umactually
 
-    posterior = _fit(_league(episodes, add, replace, seasons, worksheet), model)
+    league = _league(episodes, add, replace, seasons, worksheet)
     table = umactually.matchup(
-        posterior, names, questions=questions, host=host, newcomers=new or ()
+        _fit(league, model), names, questions=questions, host=host, newcomers=new or ()
     )
+    if chart:
+        from quizstats.umactually.model.forecast_chart import save_matchup
+
+        save_matchup(table, league, chart, questions=questions, host=host)
     shown = {"player": "", "win_probability": ".1%", "expected_score": ".1f"}
     print_frame(table, output, shown | {"lower_95": "", "upper_95": ""})
 
