@@ -153,6 +153,8 @@ def test_a_notebook_starts_from_the_inputs_of_its_page(own_site, own_files):
     for chapter, file in zip(("season", "pub-quiz", "bpa"), own_files[1::2], strict=True):
         inputs = nbformat.read(own_site / "exhibits" / f"{chapter}.ipynb", 4).cells[1]
         assert f"= {file.name!r}" in inputs.source
+    league = (own_site / "exhibits" / "season.ipynb").read_text()
+    assert ("## Power rankings" in league, "## Can it predict" in league) == (True, False)
 
 
 @pytest.mark.usefixtures("all_data")

@@ -15,8 +15,9 @@ from quizstats.site.pages import Page
 type Cell = dict[str, Any]
 
 _INLINE = re.compile(r"`\{python\} (.+?)`", re.DOTALL)
-_PAGE_MARKUP = re.compile(r"\A---\n(?s:.*?)\n---$|^:::.*$| \{#[\w-]+\}$|<!--.*?-->", re.MULTILINE)
+_PAGE_MARKUP = re.compile(r"\A---\n(?s:.*?)\n---$| \{#[\w-]+\}$|<!--.*?-->", re.MULTILINE)
 _LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)[^)]*\)")
+_PAGE_ONLY = "{.page-only}"
 _HIDDEN = {"jupyter": {"source_hidden": True}}
 _SET_UP = """\
 **To run this notebook,** go to a copy of the quizstats project and run `make lab`, which installs \
@@ -58,7 +59,7 @@ def collect(page: Page) -> None:
 
 
 def _cells(executed: list[Cell], parameters: dict[str, Any]) -> Iterator[Cell]:
-    is_page_only = False
+    blocks: list[str] = []  # the classes of those that are open
     for cell in executed:
         source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
         if cell["cell_type"] == "markdown":
@@ -66,12 +67,16 @@ def _cells(executed: list[Cell], parameters: dict[str, Any]) -> Iterator[Cell]:
                 found["expression"].strip(): found["result"]["data"]
                 for found in cell["metadata"].get("user_expressions", [])
             }
-            for part in re.split(r"(?m)^(::: \{\.page-only\}|:::)$", source):
-                if part.startswith(":::") and "\n" not in part:
-                    is_page_only = part != ":::"
-                elif not is_page_only:
+            for part in re.split(r"(?m)^(:::.*)$", source):
+                if part.startswith(":::"):
+                    opened = _computed(part, values).strip(": ")
+                    blocks = [*blocks, opened] if opened else blocks[:-1]
+                elif not {_PAGE_ONLY, "{.content-hidden}"} & set(blocks):
                     yield from _paragraphs(part, values)
-        elif cell["cell_type"] == "code" and not is_page_only and "injected-parameters" not in tags:
+        elif cell["cell_type"] == "code" and not {_PAGE_ONLY, "injected-parameters"} & {
+            *blocks,
+            *tags,
+        }:
             code = re.sub(r"(?m)^#\|.*\n", "", source).strip()
             bundles = (output["data"] for output in cell["outputs"] if "data" in output)
             outputs = [_shown(bundle.get(NOTEBOOK_FORM, bundle)) for bundle in bundles]
@@ -93,9 +98,13 @@ def _paragraphs(markdown: str, values: dict[str, dict[str, str]]) -> Iterator[Ce
             yield _markdown("\n\n".join(plain))
             plain = []
         if paragraph:
-            shown = _INLINE.sub(lambda field: _written(values[field[1].strip()]), paragraph)
+            shown = _computed(paragraph, values)
             source = _INLINE.sub(lambda field: f"{{{{ {' '.join(field[1].split())} }}}}", paragraph)
             yield _code(f"%%prose\n{source}", [_shown({"text/markdown": shown})], _HIDDEN)
+
+
+def _computed(markdown: str, values: dict[str, dict[str, str]]) -> str:
+    return _INLINE.sub(lambda field: _written(values[field[1].strip()]), markdown)
 
 
 def _written(value: dict[str, str]) -> str:
