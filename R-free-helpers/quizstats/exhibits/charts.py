@@ -13,6 +13,7 @@ import plotnine as p9
 import polars as pl
 from matplotlib.ticker import MaxNLocator
 
+from quizstats.core.wording import percent
 from quizstats.exhibits.theme import BLUE, GRID, INK, LABEL_SIZE, MUTED, ORANGE, SERIES, theme_quiz
 
 _ROW_INCHES = 0.27
@@ -201,7 +202,9 @@ def breaks(low: float, high: float, whole: bool = False) -> list[float]:
 
 
 def tick_labels(number: str) -> Callable[[Sequence[Any]], list[str]]:
-    """Write ticks in a format such as `.0%`."""
+    """Write ticks in a format such as `.0%`, or `chance`, which never rounds to certainty."""
+    if number == "chance":
+        return lambda chances: list(map(percent, chances))
     number = "g" if number == "d" else number
     return lambda ticks: [format(tick + 0.0, number).replace("-", "−") for tick in ticks]
 

@@ -18,8 +18,9 @@ def save_matchup(
 ) -> None:
     """Write the chances from `matchup` as SVG or PNG. The options are those that it was given."""
     sides = forecast.sort("win_probability", descending=True, maintain_order=True)
-    number = ".0%" if sides["win_probability"][-1] >= 0.01 else ".1%"
-    plot = charts.bars(sides, "player", "win_probability", axis="Chance of winning", number=number)
+    plot = charts.bars(
+        sides, "player", "win_probability", axis="Chance of winning", number="chance"
+    )
     title = "Who would win at Um, Actually?" if league.is_official else "Who would win?"
     games = sum(bool(game.winners) for game in league.games)
     scores = listed(f"{score:.1f}" for score in sides["expected_score"])
