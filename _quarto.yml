@@ -38,7 +38,7 @@ website:
 # The chapter whose finding opens the home page, and those that are listed there without a figure.
 home:
   answer: season
-  brief: [skill, trust]
+  brief: [leaderboard, trust]
 
 # Who citations name: a name, a list of names, or {name: {given: ..., family: ...}}.
 author: The quizstats project

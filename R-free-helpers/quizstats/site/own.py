@@ -87,8 +87,9 @@ def _stand_in(words: str) -> str:
 
 
 def _own_form(page: pages.Page) -> pages.Page:
-    own = page.source.with_name("own.qmd")
-    return replace(page, source=own) if own.exists() else page
+    """The chapter's `own.qmd`, if its first input is given: `add` alone is still the show."""
+    own = replace(page, source=page.source.with_name("own.qmd"))
+    return own if own.source.exists() and own.needs["inputs"][0] in page.inputs else page
 
 
 def _is_theirs(page: pages.Page) -> bool:
