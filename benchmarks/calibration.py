@@ -1,9 +1,10 @@
-"""Simulation-based calibration (Talts and others, 2018) of both Stan programs. Takes some minutes.
+"""Simulation-based calibration (Talts and others, 2018) of the three games' models. Takes minutes.
 
 Draw parameters from the prior, simulate data and fit it. The truth's rank among the posterior
 draws is then uniform, unless the simulator and the program disagree.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -11,9 +12,12 @@ import numpy as np
 import polars as pl
 from scipy.stats import kstest
 
+from benchmarks import races
 from quizstats.core import stan
 from quizstats.core.editions import Edition
+from quizstats.core.errors import InputError
 from quizstats.pubquiz import model as quiz_model
+from quizstats.quizbowl import model as race_model
 from quizstats.umactually import model
 from quizstats.umactually.data import Game, League
 from quizstats.umactually.model.forecast import game_odds
@@ -87,6 +91,33 @@ def quiz_ranks(rng: np.random.Generator, players: int = 7, rounds: int = 6) -> R
     }
 
 
+def race_ranks(rng: np.random.Generator) -> Ranks:
+    """Two sites that never meet, with negs and dead tossups, read from a table as a user's is."""
+    skill_spread, ease_spread = rng.lognormal([0, -0.5], 0.5)
+    pace = rng.normal(-2, 1.5) - np.append(rng.normal(0.5, 0.75, 10).cumsum()[::-1], 0)
+    teams = dict(zip("ABCDEFGH", rng.normal(0, skill_spread, (8, 2)), strict=True))
+    ease = rng.normal(0, ease_spread, (3, 10))
+    fixtures = races.round_robin("ABCD", 3) + races.round_robin("EFGH", 3)
+    tournament = races.as_read(races.play(teams, fixtures, ease, rng, pace), tossups=10)
+    try:
+        found = race_model.races(tournament)
+    except InputError:  # Nobody won a race. Choosing by the data alone leaves the ranks uniform.
+        return race_ranks(rng)
+    data = race_model.stan_input(found)
+    draws = stan.sample(stan.compiled(stan.program("race")), data, EFFORT).draws
+    race = race_model.posterior(found, data, draws).thinned(250)
+    first, last = teams["A"][0], teams["H"][1]
+    pairs = {
+        "spread of skill": (draws["skill_spread"], skill_spread),
+        "spread of ease": (draws["ease_spread"], ease_spread),
+        "pace at halfway": (race.pace[:, 5], pace[5]),
+        "pace in the pause": (race.pace[:, -1], pace[-1]),
+        "a gap in skill across sites": (race.skill[:, 0] - race.skill[:, -1], first - last),
+        "a player's solo BPA": (race.solo(race.skill[:, :1]), races.true_solo(first, ease, pace)),
+    }
+    return {name: (fitted < true).mean() for name, (fitted, true) in pairs.items()}
+
+
 def calibrate(one_run: Callable[[np.random.Generator], Ranks], runs: int) -> pl.DataFrame:
     """For each quantity: its intervals' coverage, and a test that its ranks are uniform."""
     ranks = pl.DataFrame([one_run(np.random.default_rng([1, run])) for run in range(runs)])
@@ -114,5 +145,6 @@ def _blank_league(rng: np.random.Generator) -> League:
 
 
 if __name__ == "__main__":
-    for one_run in (skill_ranks, quiz_ranks):
-        print(calibrate(one_run, RUNS).write_csv(float_precision=3))
+    models = {"skill": skill_ranks, "ranks": quiz_ranks, "race": race_ranks}
+    for name in sys.argv[1:] or models:
+        print(calibrate(models[name], RUNS).write_csv(float_precision=3))

@@ -51,6 +51,9 @@ def cases(folder: Path) -> Iterator[Case]:
             path,
             ["bpa", path, "--per-category"],
         )
+    path = str(folder / "qbj1")
+    solo = ["bpa", path, "--method", "solo"]
+    yield Case("`bpa --method solo`, new fit, 100 qbj games", "solo", path, solo, True)
 
 
 def report(folder: Path) -> Iterator[str]:

@@ -33,6 +33,7 @@ FUNCTIONS: dict[str, Callable[[str], object]] = {
     "simulation": _simulation,
     "bpa": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), per_category=True),
     "intervals": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), intervals=True),
+    "solo": lambda path: quizbowl.bpa(quizbowl.read_tournament(path), method="solo"),
 }
 
 if __name__ == "__main__":

@@ -148,7 +148,7 @@ def prepare(folder: Path, seed: int) -> None:
     sheet(folder / "sheet-huge.csv", 5000, 300, seed)
     for times in (1, 10, 60):
         buzzes(737 * times, seed).write_csv(folder / f"buzzes{times}.tsv", separator="\t")
-    for name in ("skill", "ranks"):
+    for name in ("skill", "ranks", "race"):
         stan.compiled(stan.program(name))
 
 

@@ -32,8 +32,8 @@ def bpa(
         bool, typer.Option("--per-category", help="Rank within each category.")
     ] = False,
     method: Annotated[
-        Literal["exact", "published"],
-        typer.Option(help="This report's definition, or the thread's."),
+        Literal["exact", "published", "solo"],
+        typer.Option(help="This report's definition, the thread's, or as if playing alone."),
     ] = "exact",
     live: Annotated[bool, typer.Option("--live", help="Only tossups that nobody negged.")] = False,
     neg_adjusted: Annotated[

@@ -60,6 +60,7 @@ class Effort:
     draws: int = 2000
     acceptance: float = 0.8
     seed: int = 1
+    depth: int = 10  # A draw takes fewer than 2 ** depth steps.
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
@@ -269,6 +270,7 @@ def sample(
                 iter_warmup=effort.warmup,
                 iter_sampling=effort.draws,
                 adapt_delta=effort.acceptance,
+                max_treedepth=effort.depth,
                 refresh=effort.warmup + effort.draws,
                 output_dir=folder,
                 show_progress=False,
@@ -290,6 +292,16 @@ def sample(
         name: sampler[column].T.ravel().astype(kind) for name, (column, kind) in _STATISTICS.items()
     }
     return Run(draws, shapes, statistics)
+
+
+def optimise(source: Path, data: Mapping[str, Any]) -> Draws:
+    """The posterior's mode, as one draw. Raises `FitError` if the optimiser does not converge."""
+    with TemporaryDirectory() as folder:
+        try:
+            found = compiled(source).optimize(data, seed=1, inits=0, output_dir=folder)
+        except RuntimeError as error:
+            raise FitError(f"Stan found no mode: {str(error).strip()[:300]}") from error
+        return {name: np.reshape(value, (1, -1)) for name, value in found.stan_variables().items()}
 
 
 def diagnose(draws: Draws, divergences: int) -> Diagnostics:

@@ -1,6 +1,6 @@
 """The one tidy form of a tournament, whichever files it came from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +40,8 @@ class Tournament:
     buzzes: pl.DataFrame  # game, stint, packet, tossup, category, team, player, value, position
     regulation: int  # tossups in a game without overtime
     edition: Edition
+    # game, stint, tossup, question (in the set), weight (the chance that it was the one read)
+    readings: Callable[[], pl.DataFrame]
     notes: tuple[str, ...] = ()
     # game, stint, team, player, share (of the stint heard); None if everyone hears everything
     seats: pl.DataFrame | None = None

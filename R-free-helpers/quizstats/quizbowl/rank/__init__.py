@@ -8,8 +8,9 @@ from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, Tournament
 from quizstats.quizbowl.rank import ledger
-from quizstats.quizbowl.rank.ledger import Ledger, Method
+from quizstats.quizbowl.rank.ledger import Ledger
 
+type Method = Literal["exact", "published", "solo"]
 type Unit = Literal["player", "team", "game"]
 
 _GET = 10
@@ -29,18 +30,16 @@ def bpa(
 
     Whoever has positions in fewer than half of their games is listed with no `rank`, and so is
     a player who heard under a quarter as many tossups as the median player.
-    `intervals` adds `lower_95` and `upper_95`, from resampling games.
+    `intervals` adds `lower_95` and `upper_95`, from resampling games. The method `solo` fits the
+    race model, and always gives its intervals.
     """
     if by not in ("player", "team", "game"):
         raise InputError(f"{option('by')} must be player, team or game, not {by}.")
-    if method not in ("exact", "published"):
-        raise InputError(f"{option('method')} must be exact or published, not {method}.")
-    if method == "exact":
-        book = ledger.exact(tournament, live=live, neg_adjusted=neg_adjusted)
-    elif live or neg_adjusted:
-        raise InputError(f"Live and neg-adjusted BPA need {option('method', 'exact')}.")
-    else:
+    _check_method(method, by == "game" or per_category, live or neg_adjusted)
+    if method == "published":
         book = ledger.published(tournament, per_category=per_category, per_game=by == "game")
+    else:
+        book = ledger.exact(tournament, live=live, neg_adjusted=neg_adjusted)
     category = ["category"] if per_category else []
     if by == "game":
         if intervals:
@@ -54,7 +53,15 @@ def bpa(
     who = ["player", "team"] if by == "player" else ["team"]
     keys = [*who, *category]
     table = _competitors(tournament, book, who, category)
-    if intervals:
+    if method == "solo":
+        from quizstats.quizbowl.model import solo_bpa
+
+        # Someone with no position in any game has only the prior, which is no rating.
+        rated = table.drop_nulls("bpa").select(who).join(solo_bpa(tournament, by).lazy(), on=who)
+        table = (
+            table.join(rated, on=who, how="left").with_columns(bpa="bpa_right").drop("bpa_right")
+        )
+    elif intervals:
         from quizstats.quizbowl.rank.resampling import bpa_intervals
 
         table = table.join(bpa_intervals(book, keys).lazy(), on=keys, how="left")
@@ -62,6 +69,18 @@ def bpa(
     if by == "player":
         qualifies &= _heard_enough(who)
     return _ranked(table, category, qualifies)
+
+
+def _check_method(method: str, is_split: bool, counts_negs: bool) -> None:
+    if method not in ("exact", "published", "solo"):
+        raise InputError(f"{option('method')} must be exact, published or solo, not {method}.")
+    if counts_negs and method != "exact":
+        raise InputError(f"Live and neg-adjusted BPA need {option('method', 'exact')}.")
+    if is_split and method == "solo":
+        raise InputError(
+            "Solo BPA rates players and teams over the whole set. For categories or games, use "
+            f"{option('method', 'exact')}."
+        )
 
 
 def _heard_enough(who: list[str]) -> pl.Expr:

@@ -1,15 +1,12 @@
 """BPA's two sums, the area and the tossups heard, under each definition. See docs/methods.md."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import polars as pl
 
 from quizstats.core.errors import InputError
 from quizstats.core.options import option
 from quizstats.quizbowl.data import IS_CORRECT, IS_NEG, IS_PLACED, Tournament
-
-type Method = Literal["exact", "published"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A flat table of buzzes as a tournament."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -48,6 +49,7 @@ def read_flat(
         ),
         regulation=regulation,
         edition=Edition.of_own_file(edition_name, table.sha256, table.name),
+        readings=partial(flat_tossups.readings, rows, regulation),
         notes=tuple(notes),
         knows_opponents="room" in given,
         knows_tossups="tossup" in given,

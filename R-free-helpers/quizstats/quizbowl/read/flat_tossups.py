@@ -83,6 +83,36 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
     return pl.concat([appeared, dead.filter(pl.col("tossups") > 0)])
 
 
+def readings(rows: pl.DataFrame, regulation: int) -> pl.DataFrame:
+    """Each game's tossups that appear, and its packet's others for those that went dead."""
+    seen = rows.drop_nulls("number").unique("tossup").with_columns(weight=1.0)
+    games = seen.group_by("game").agg(
+        pl.col("packet").mode().sort().first(), dead=regulation - pl.len().cast(pl.Int64)
+    )
+    is_extra = pl.col("number").cast(pl.String).cast(pl.Int64, strict=False) > regulation
+    known = (
+        seen.group_by("packet", "question")
+        .agg(pl.len(), is_extra=is_extra.fill_null(False).first())
+        .sort("is_extra", "len", "question", descending=[False, True, False])
+        .with_columns(slot=pl.int_range(pl.len()).over("packet"))
+    )
+    slots = games.select(pl.col("packet").unique().sort()).join(
+        pl.select(slot=pl.int_range(regulation)), how="cross", maintain_order="left_right"
+    )
+    # A question on which no room ever buzzed gets a new number.
+    unseen = pl.col("question").max() + 1 + pl.int_range(pl.len(), dtype=pl.UInt32)
+    packets = slots.join(known, on=["packet", "slot"], how="left", maintain_order="left")
+    packets = packets.select("packet", pl.col("question").fill_null(unseen))
+    dead = (
+        games.filter(pl.col("dead") > 0)
+        .join(packets, on="packet")
+        .join(seen, on=["game", "question"], how="anti")
+        .select("game", "question", weight=pl.col("dead") / pl.len().over("game"))
+    )
+    every = pl.concat([seen["game", "tossup", "question", "weight"], dead], how="diagonal")
+    return every.with_columns(stint="game")
+
+
 def _each_buzz_once(table: Table, rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     # Few tossups have two right buzzes or two wrong ones, and only those can hold a repeat.
     contested = rows.lazy().filter(pl.len().over(2 * pl.col("tossup") + IS_CORRECT) > 1).collect()

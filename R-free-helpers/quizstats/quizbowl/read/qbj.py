@@ -90,7 +90,7 @@ def _add_game(rows: _Rows, game: int, played: Played, teams: dict[str, str]) -> 
         question = questions.get(turn)
         number = question.number if question else number + 1
         stint, category = base + starts[bisect_right(starts, turn) - 1], packet.category(number)
-        rows.asked.append((game, stint, category))
+        rows.asked.append((game, stint, category, base + turn, f"{packet.path} {number}"))
         if question is None:
             continue
         words = packet.length(number, played.guides)
@@ -134,7 +134,7 @@ def _frames(rows: _Rows, notes: list[str]) -> dict[str, Any]:
     frames = {
         "sides": frame(rows.sides, "game team"),
         "seats": frame(rows.seats, "game stint team player share"),
-        "asked": frame(rows.asked, "game stint category"),
+        "asked": frame(rows.asked, "game stint category tossup question"),
         "buzzes": frame(
             rows.buzzes, "game stint packet tossup category team player value index words"
         ),
@@ -160,6 +160,7 @@ def _frames(rows: _Rows, notes: list[str]) -> dict[str, Any]:
         "sides": frames["sides"].unique(),
         "roster": seats.select("team", "player").unique(),
         "seats": seats.unique(seat, keep="first"),
-        "asked": frames["asked"].with_columns(tossups=1.0),
+        "asked": frames["asked"].select("game", "stint", "category", tossups=1.0),
+        "readings": lambda: frames["asked"].drop("category").with_columns(weight=1.0),
         "buzzes": buzzes.with_columns(position=position).drop("index", "words"),
     }
