@@ -25,6 +25,12 @@ class Page(dict):
         return to_html(self.exhibits[exhibit]["shown"])
 
 
+@pytest.fixture
+def without_solo(monkeypatch):
+    """Spares a page its fit, by putting every tournament past the model's limit."""
+    monkeypatch.setattr("quizstats.quizbowl.model.counts.MAX_BUZZES", 0)
+
+
 @pytest.fixture(scope="session")
 def run_page():
     """Run the chapter's files without drawing, from the `given` values."""

@@ -54,15 +54,25 @@ def test_the_derivation_holds_on_a_folder_of_games(run_page):
     assert page["derived"].height == 2
     figures = {"curve", "top-players", "top-teams"}
     tables = {"players", "teams", "categories", "player-categories", "highest-games", "variations"}
-    assert ids(page) == figures | tables
+    assert ids(page) == figures | tables | {"solo-leaders", "solo-players"}
     assert page["about_movers"] == "Neither changes the place of anybody in this table."
 
 
 def test_one_game_has_no_intervals_and_no_section_that_it_cannot_fill(run_page):
     page = run_page("own.qmd", buzzes=BUZZES / "past-the-end.csv")
     assert sections(page) == {"Teams"}
-    assert [name for name, shown in page.exhibits.items() if "interval" in shown["note"]] == []
+    with_intervals = [name for name, shown in page.exhibits.items() if "interval" in shown["note"]]
+    assert with_intervals == [
+        "bpa-solo-leaders",
+        "bpa-solo-players",
+    ]  # A model needs no resampling.
     assert cells(page, "bpa-teams", "th") == ["Rank", "Team", "BPA", "PPG", "Mean buzz"]
+
+
+def test_without_rooms_the_page_says_why_it_has_no_solo_bpa(own):
+    page = own("1,North,Ada,10,0.4", "1,South,Bo,10,0.6", header=NO_ROOM)
+    assert "Against empty chairs" not in page.prose
+    assert "has no column room and no column tossup" in page.prose
 
 
 def test_one_buzz_with_no_room_or_tossup_makes_a_page(own):
@@ -120,6 +130,7 @@ def test_categories_that_would_not_fit_as_columns_are_listed(own):
     assert listing.startswith("Category 6: 18.0; Category 5: 15.0")
 
 
+@pytest.mark.usefixtures("without_solo")
 def test_no_player_of_a_large_tournament_is_cut_off(own):
     page = own(*(f"1,{n},1,C{n % 2},Team {n},Player {n},10,0.5" for n in range(601)))
     for table in ("bpa-players", "bpa-player-categories"):

@@ -97,6 +97,7 @@ def test_a_flat_table_and_qbj_agree(seed, options):
         assert_frame_equal(flat, qbj, abs_tol=1e-8)
 
 
+@pytest.mark.usefixtures("without_solo")
 @settings(max_examples=6)
 @given(tables())
 def test_the_chapters_derivation_gives_the_packages_bpa(run_page, table):

@@ -166,3 +166,32 @@ def test_another_tournament_is_ranked_and_the_threads_parts_stay(page, run_page)
 def test_a_parameter_says_why_it_cannot_work(page, run_page, given, reason):
     with pytest.raises(InputError, match=reason):
         run_page("index.qmd", **given)
+
+
+def test_solo_bpa_agrees_with_an_independent_trial(page):
+    trial = {"Eric Mukherjee": 25.9, "Aseem Keyal": 23.1, "Chris Ray": 22.1}
+    assert dict(page["solo"]["player", "bpa"][:3].rows()) == pytest.approx(trial, abs=0.5)
+    assert page["solo"]["plain_rank"][2] == 8
+    winners = dict(page["on_winners"]["rating", "log_loss"].rows())
+    trial = {
+        "Tossup points": 0.44,
+        "Plain BPA": 0.405,
+        "Points per bonus": 0.378,
+        "The race": 0.377,
+    }
+    assert winners == pytest.approx(trial | {page["BOTH"]: 0.37}, abs=0.012)
+
+
+def test_company_accounts_for_every_move_and_only_ever_costs(page):
+    moves, company = page["moves"], page["company"]
+    assert (moves["gained"] == moves["team_mates"] + moves["opponents"] + moves["rest"]).all()
+    assert (company["with_both"] < company["with_mates"]).all()
+    assert (company["with_both"] <= 1.001 * company["with_opponents"]).all()  # equal, if alone
+
+
+def test_what_the_chapter_says_of_the_races_assumptions_and_sites_is_so(page):
+    assert page["negs_and_skill"] > 0.3
+    assert page["specialism"] > 2
+    assert page["waited"] > 3 * page["unhurried"]
+    assert (page["sites"]["solo_bpa"] > page["sites"]["plain_bpa"]).all()
+    assert (page["moves"]["solo_bpa"] > page["moves"]["plain_bpa"]).mean() > 0.9

@@ -74,6 +74,7 @@ def test_a_bad_file_is_refused_before_anything_is_built(quizstats, tmp_path):
         ("stan/trust.stan", {"trust"}),
         ("data/episodes/s12e01.csv", {"season"}),
         ("stan/ranks.stan", {"pub-quiz"}),
+        ("stan/race.stan", {"bpa"}),
         ("data/published/quizbowl.toml", {"bpa"}),
         ("data/simulated/bayes-against-rank.csv", {"pub-quiz"}),
         ("data/samples/quiz.csv", set()),

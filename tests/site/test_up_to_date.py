@@ -41,7 +41,7 @@ def test_stored_results(site, page):
 
 
 def test_stored_results_are_small():
-    assert sum(path.stat().st_size for path in ROOT.glob("data/stored/**/*")) < 8_000_000
+    assert sum(path.stat().st_size for path in ROOT.glob("data/stored/**/*")) < 10_000_000
 
 
 def test_the_readmes_findings(site):
@@ -97,3 +97,14 @@ def test_the_readme_says_where_the_models_gain_comes_from(site):
     gains = table(site, "season-backtest-equal-players")
     hosts, players = gains["difference"] / gains["difference_error"]
     assert min(folds, hosts) > 2 > max(abs(seasons), abs(players))
+
+
+def test_the_readme_on_solo_bpa(site):
+    readme = " ".join((ROOT / "README.md").read_text().split())
+    climber = table(site, "bpa-solo-players").filter(rank=3, plain_rank=8)["player"].item()
+    assert f"moves {climber} from 8th to 3rd" in readme
+    assert "better than BPA does, and about as well as points per bonus" in readme
+    rows = table(site, "bpa-solo-winners").rows_by_key("rating", named=True, unique=True)
+    race = rows["The race"]
+    assert race["against_bpa"] < -2 * race["its_error"]
+    assert abs(race["log_loss"] - rows["Points per bonus"]["log_loss"]) < race["its_error"]
