@@ -236,3 +236,11 @@ def test_a_game_of_negs_alone_is_heard_without_tossup_numbers(write, round_of_ot
     path = write("\n".join(["round,team,player,buzz_value,buzz_location_pct", *rows]))
     ada = bpa(read_tournament(path)).filter(player="Ada")
     assert ada["bpa", "tossups_heard"].row(0) == (1.25, 40)
+
+
+def test_shares_typed_with_a_percent_sign_are_not_taken_for_instant_buzzes(write):
+    table = "round,team,player,buzz_value,buzz_location_pct\n1,N,Ada,10,0.45%\n1,N,Bo,10,{}\n"
+    with pytest.raises(InputError, match="row 2: no buzz_location_pct is much over 1%"):
+        read_tournament(write(table.format("1%")))
+    positions = read_tournament(write(table.format("80%"))).buzzes["position"]
+    assert positions.to_list() == pytest.approx([0.0045, 0.8])

@@ -97,6 +97,13 @@ def _positions(table: Table, notes: list[str]) -> pl.Series:
             "buzz_location_pct is outside 0 to 1. Write the share of the question read, "
             "as 0.45 or 45%, or leave it empty if it is unknown.",
         )
+        if (position <= _LATEST_POSITION / 100).all() and position.sum():
+            _refuse(
+                table,
+                table.cells["buzz_location_pct"].cast(pl.String).str.ends_with("%"),
+                "no buzz_location_pct is much over 1%, so they look like shares with a percent "
+                "sign. Write a buzz at 45% of the question as 0.45 or 45%, not 0.45%.",
+            )
     if has_words and position.has_nulls():
         position = position.fill_null(_numbers(table, "buzz_location") / _numbers(table, "words"))
         _refuse(
