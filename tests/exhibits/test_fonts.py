@@ -12,6 +12,7 @@ from matplotlib import font_manager
 from PIL import Image
 
 from quizstats.exhibits import charts, images
+from quizstats.exhibits.fonts import _installed_fonts
 from quizstats.exhibits.theme import ORANGE, WIDE_INCHES
 
 CAPTION = images.Caption("Title", "", "Source")
@@ -24,7 +25,7 @@ def install(monkeypatch, tmp_path):
     shipped = [font for font in manager.ttflist if font.fname.startswith(mpl.get_data_path())]
     monkeypatch.setattr(manager, "ttflist", shipped)
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: paths)
-    images._installed_fonts.cache_clear()
+    _installed_fonts.cache_clear()
 
     def install(family, characters):
         pen = TTGlyphPen(None)
@@ -46,7 +47,7 @@ def install(monkeypatch, tmp_path):
         font.save(paths[-1])
 
     yield install
-    images._installed_fonts.cache_clear()
+    _installed_fonts.cache_clear()
     manager._findfont_cached.cache_clear()
 
 
@@ -100,4 +101,4 @@ def test_a_pages_png_carries_the_note_and_its_svg_does_not(capsys):
 
 def test_latin_names_search_no_fonts(tmp_path):
     images.save(chart("Zoë “Łukasz”"), CAPTION, tmp_path / "chart.png")
-    assert images._installed_fonts.cache_info().misses == 0
+    assert _installed_fonts.cache_info().misses == 0

@@ -1,19 +1,16 @@
 """A chart as image files: for a wide page, for a phone, and standing alone."""
 
 import io
-import logging
 import re
 import sys
 import unicodedata
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from textwrap import fill
 
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -24,7 +21,7 @@ from plotnine import ggplot, theme
 
 from quizstats.core.errors import InputError
 from quizstats.core.files import PathLike, replacing
-from quizstats.core.wording import listed
+from quizstats.exhibits.fonts import add_fonts, font_note
 from quizstats.exhibits.theme import INK, MUTED, NARROW_INCHES, ORANGE, WIDE_INCHES
 
 PRINT_DPI = 300
@@ -34,8 +31,6 @@ _THUMBNAIL_PIXELS = (480, 480)
 _OUTLINE = re.compile(rb'<path d="[^"]*"')
 _SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-# Colour fonts come out blank, and a last resort has only a box for each character.
-_UNUSABLE_FONT = re.compile("Color|Last ?Resort")
 
 
 @dataclass(frozen=True)
@@ -67,7 +62,7 @@ def save(plot: ggplot, caption: Caption, path: PathLike) -> None:
         raise InputError(f"Cannot save a chart as {path.name}: end the name in .svg or .png.")
     with drawn(plot, WIDE_INCHES) as figure, replacing(path) as scratch:
         scratch.write_bytes(encode(figure, _add_caption(figure, caption)))
-        if encode is _png and (note := _font_note(figure)):
+        if encode is _png and (note := font_note(figure)):
             print(f"{path.name}: {note}", file=sys.stderr)
 
 
@@ -76,12 +71,12 @@ def drawn(plot: ggplot, width: float) -> Iterator[Figure]:
     """The chart laid out at a width in inches."""
     _, height = plot.theme.getp("figure_size")
     with warnings.catch_warnings():
-        # An SVG leaves such characters to the reader's fonts, and a PNG gets `_font_note`.
+        # An SVG leaves such characters to the reader's fonts, and a PNG gets `font_note`.
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from")
         figure = (plot + theme(figure_size=(width, height))).draw()
         FigureCanvasAgg(figure)
         for label in figure.findobj(Text):
-            _add_fonts(label)
+            add_fonts(label)
         if engine := figure.get_layout_engine():
             engine.execute(figure)  # Once, not again for each file.
         figure.set_layout_engine(None)
@@ -122,66 +117,8 @@ def _write(
     style = {"size": size, "color": color, "weight": weight, "va": align, "linespacing": 1.3}
     lines = fill(words, int(width * 72 / size / ems))
     label = figure.text(0.07 / width, y / height, lines, fontdict=style)
-    _add_fonts(label)
+    add_fonts(label)
     return label.get_window_extent().transformed(figure.dpi_scale_trans.inverted())
-
-
-def _add_fonts(label: Text) -> set[str]:
-    """Let a label fall back on installed fonts, and return the characters that none has."""
-    if label.get_text().isascii():
-        return set()
-    face = label.get_fontproperties().copy()
-    printed = {c for c in label.get_text() if unicodedata.category(c) not in ("Cc", "Cf")}
-    if missing := printed - _characters(font_manager.findfont(face)):
-        fonts, families = _installed_fonts(), label.get_fontfamily()[:1]
-        for family in sorted(fonts, key=lambda family: -len(missing & fonts[family])):
-            if missing & fonts[family]:
-                families.append(family)
-                face.set_family(family)  # Its bold may have fewer characters than its regular.
-                missing -= _characters(font_manager.findfont(face))
-        label.set_fontfamily(families)
-    return missing
-
-
-@cache
-def _installed_fonts() -> dict[str, set[str]]:
-    """The characters of each family, with the sans-serifs first."""
-    manager = font_manager.fontManager
-    # matplotlib saves its list once, and so misses any font that has been installed since.
-    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
-        with suppress(OSError, RuntimeError):
-            manager.addfont(path)
-    # A fallback with no bold face is better than none.
-    logging.getLogger(font_manager.__name__).addFilter(lambda log: "font weight" not in log.msg)
-    fonts: dict[str, set[str]] = {}
-    for font in sorted(manager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
-        is_usable = not _UNUSABLE_FONT.search(font.name) and Path(font.fname).exists()
-        if is_usable and (font.name not in fonts or (font.weight, font.style) == (400, "normal")):
-            fonts[font.name] = _characters(font_manager.FontPath(font.fname, font.index))
-    return fonts
-
-
-@cache
-def _characters(face: str) -> set[str]:
-    return {chr(code) for code in font_manager.get_font(face).get_charmap()}
-
-
-def _font_note(figure: Figure) -> str:
-    """Which of a figure's characters cannot be drawn, if any, and what to install."""
-    missing = sorted({c for label in figure.findobj(Text) for c in _add_fonts(label)})
-    if not missing:
-        return ""
-    characters = listed((f"{c} (U+{ord(c):04X})" for c in missing), most=3)
-    fonts = listed(dict.fromkeys(map(_noto_font, missing)))
-    return f"No installed font has {characters}. To replace the boxes, try installing {fonts}."
-
-
-def _noto_font(character: str) -> str:
-    if unicodedata.category(character) in ("So", "Sk"):
-        return "Noto Emoji (monochrome)"
-    if unicodedata.east_asian_width(character) in ("W", "F", "H"):
-        return "Noto Sans CJK"
-    return f"Noto Sans {unicodedata.name(character, '').partition(' ')[0].title()}".strip()
 
 
 def _svg(figure: Figure, bounds: Bbox | None = None) -> bytes:
@@ -200,7 +137,7 @@ def _svg(figure: Figure, bounds: Bbox | None = None) -> bytes:
 
 
 def _png(figure: Figure, bounds: Bbox) -> bytes:
-    if note := _font_note(figure):
+    if note := font_note(figure):
         below = _write(figure, note, bounds.y0 + 0.08, 7.5, ORANGE, "normal", "top")
         bounds = Bbox.from_extents(bounds.x0, below.y0 - _MARGIN_INCHES, bounds.x1, bounds.y1)
     raw, file = io.BytesIO(), io.BytesIO()
