@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from scipy.stats import lognorm, norm
 
-from benchmarks import calibration, races
+from benchmarks import calibration, generate, races
 from quizstats import quizbowl
 from quizstats.core import stan
 from quizstats.core.errors import InputError
@@ -121,6 +121,13 @@ def test_a_substitute_races_only_on_the_tossups_that_they_heard():
     ada, bo, _, di = np.exp(race.skill[:, found.roster["player"].cast(pl.String).arg_sort()]).T
     north = skill[:, teams.to_list().index("North")]
     assert np.exp(north) == pytest.approx(ada + 6 / 8 * bo + 2 / 8 * di)
+
+
+def test_a_flat_table_and_its_games_as_qbj_are_the_same_races(tmp_path):
+    table = generate.buzzes(18, seed=1)
+    folder = quizbowl.read_tournament(generate.qbj_folder(tmp_path / "games", table))
+    flat, qbj = (model.mode(model.races(t)) for t in (races.as_read(table), folder))
+    assert flat.solo(flat.skill) == pytest.approx(qbj.solo(qbj.skill), rel=0.005)
 
 
 def test_solo_bpa_is_the_area_under_the_chance_of_having_buzzed():

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # Ids, indents and classes are most of a long table's weight. Users' text is escaped.
 _PADDING = re.compile(
-    r' (id|headers)="table[^"]*"| class="gt_row gt_right"|(?<=class=")gt_row |\s+(?=<t[dr])'
+    r' (id|headers)="table[^"]*"| class="gt_row gt_right"|(?<=class=")gt_row |\s+(?=<t[dr]|</tr)'
 )
 
 
