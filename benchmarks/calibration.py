@@ -97,14 +97,17 @@ def race_ranks(rng: np.random.Generator) -> Ranks:
     pace = rng.normal(-2, 1.5) - np.append(rng.normal(0.5, 0.75, 10).cumsum()[::-1], 0)
     teams = dict(zip("ABCDEFGH", rng.normal(0, skill_spread, (8, 2)), strict=True))
     ease = rng.normal(0, ease_spread, (3, 10))
+    ease -= ease.mean()
     fixtures = races.round_robin("ABCD", 3) + races.round_robin("EFGH", 3)
     tournament = races.as_read(races.play(teams, fixtures, ease, rng, pace), tossups=10)
     try:
         found = race_model.races(tournament)
     except InputError:  # Nobody won a race. Choosing by the data alone leaves the ranks uniform.
         return race_ranks(rng)
-    data = race_model.stan_input(found)
-    draws = stan.sample(stan.compiled(stan.program("race")), data, EFFORT).draws
+    data, start = race_model.prepared(race_model.stan_input(found))
+    draws = stan.sample(
+        stan.compiled(stan.program("race")), data, EFFORT, stan.TUNING | start
+    ).draws
     race = race_model.posterior(found, data, draws).thinned(250)
     first, last = teams["A"][0], teams["H"][1]
     pairs = {

@@ -8,7 +8,7 @@
 // for which they could have buzzed. So it needs only counts and exposures.
 data {
   int<lower=1> players;
-  int<lower=1> questions;
+  int<lower=2> questions;
   int<lower=2> stretches;   // equal parts of a question, then the pause after it: each lasts 1
   int<lower=1> rooms;       // a room is both teams, for as long as their line-ups stand
 
@@ -35,16 +35,19 @@ data {
   array[late] int<lower=1, upper=rooms> late_room;
   array[late] int<lower=1, upper=questions> late_question;
 
+  // The prior's doubt about the spread of ease, on the log scale.
+  real<lower=0> ease_doubt;
+
   // How far each effect is sampled as it is (1), or in units of its spread (0). This only suits
   // the sampler to the amount of data: no choice of it changes the model.
   vector<lower=0, upper=1>[players] skill_centring;
-  vector<lower=0, upper=1>[questions] ease_centring;
+  real<lower=0, upper=1> ease_centring;
 }
 parameters {
   real<lower=0> skill_spread;
   real<lower=0> ease_spread;
   vector[players] skill_raw;
-  vector[questions] ease_raw;
+  sum_to_zero_vector[questions] ease_raw;
   // The data fixes sums of skill, ease and pace far better than any one of them. These are
   // nearly independent of each other, which the paces themselves are not.
   real level;                       // ease plus pace, at the typical winning buzz
@@ -52,17 +55,18 @@ parameters {
 }
 model {
   vector[players] skill_unit = exp(skill_centring * log(skill_spread));
-  vector[questions] ease_unit = exp(ease_centring * log(ease_spread));
+  real ease_unit = ease_spread ^ ease_centring;
   vector[players] skill = skill_spread * (skill_raw - skill_centring * level) ./ skill_unit;
-  vector[questions] ease = ease_spread * ease_raw ./ ease_unit;
+  vector[questions] ease = ease_spread / ease_unit * ease_raw;
   vector[stretches] shape = append_row(earlier, 0);
   real shape_and_ease = dot_product(stretch_wins, shape) + dot_product(question_wins, ease);
   vector[stretches] pace = level + shape - shape_and_ease / (sum(player_wins) + 1);
 
   skill_spread ~ lognormal(0, 0.5);
-  ease_spread ~ lognormal(-0.5, 0.5);
+  ease_spread ~ lognormal(-0.5, ease_doubt);
   skill_raw ~ normal(skill_centring * level, skill_unit);   // skill ~ normal(0, skill_spread)
   ease_raw ~ normal(0, ease_unit);                          // ease ~ normal(0, ease_spread)
+  target += log(ease_unit);                                 // with one fewer that is free
   // Clues get easier. The paces are linear in `level` and `earlier`, so they need no Jacobian.
   target += normal_lupdf(pace[2:] - pace[:stretches - 1] | 0.5, 0.75);
   target += normal_lupdf(pace[stretches] | -2, 1.5);

@@ -43,7 +43,8 @@ def test_the_log_density_is_that_of_a_plain_loop_over_tossups():
     fixtures = races.round_robin("ABCD", 3)
     table, tournament, _ = played(teams, fixtures, seed=1)
     found = model.races(tournament)
-    data = model.stan_input(found)
+    data, _ = model.prepared(model.stan_input(found))
+    data |= {"skill_centring": np.linspace(0, 1, 8), "ease_centring": 0.4, "ease_doubt": 0.5}
     players = found.roster["player"].to_list()
     stopping = table.filter(pl.col("buzz_value") != 0).sort("buzz_location_pct")
     firsts = stopping.select("room", "tossup", "player", "buzz_value", "buzz_location_pct")
@@ -58,11 +59,12 @@ def test_the_log_density_is_that_of_a_plain_loop_over_tossups():
 
     gaps = []
     for rng in map(np.random.default_rng, range(3)):
+        ease_raw = rng.normal(size=len(questions))
         point = {
             "skill_spread": rng.uniform(0.5, 2),
             "ease_spread": rng.uniform(0.5, 2),
             "skill_raw": rng.normal(-2, 1, len(players)),
-            "ease_raw": rng.normal(size=len(questions)),
+            "ease_raw": ease_raw - ease_raw.mean(),
             "level": rng.normal(-3),
             "earlier": rng.normal(-1, 1, 10),
         }
@@ -73,7 +75,9 @@ def test_the_log_density_is_that_of_a_plain_loop_over_tossups():
             spread = point[f"{name}_spread"]
             total += lognorm.logpdf(spread, 0.5, scale=median)
             total += norm.logpdf(effects, 0, spread).sum()
-            total += (1 - data[f"{name}_centring"]).sum() * np.log(spread)  # the Jacobian
+        # Eases add up to zero, so one fewer is free. The rest is the Jacobian.
+        total += np.log(point["ease_spread"]) * (1 + (1 - 0.4) * (len(questions) - 1))
+        total += np.log(point["skill_spread"]) * (1 - data["skill_centring"]).sum()
         for room, (packet, *sides) in enumerate(fixtures):
             for tossup in range(1, 21):
                 rate = np.exp(skill + ease[questions.index((packet + 1, tossup))])
@@ -156,6 +160,13 @@ def test_strong_company_lowers_bpa_and_leaves_solo_bpa_alone():
     assert max(plain["Mates 0"], plain["Rivals 0"]) < 0.8 * plain["Plain 0"]
     twins = [solo[f"{team} 0"] for team in ("Plain", "Mates", "Rivals")]
     assert twins == pytest.approx([races.true_solo(2.5, ease)] * 3, rel=0.1)
+
+
+def test_one_room_that_hears_each_question_once_passes_at_the_first_attempt():
+    rng = np.random.default_rng(1)
+    teams = dict(zip("AB", rng.normal(0.5, 1, (2, 4)), strict=True))
+    table = races.play(teams, races.round_robin("AB", 15), rng.normal(0, 0.6, (15, 20)), rng)
+    assert len(model.fit(races.as_read(table)).skill) == stan.CHAINS * model.EFFORT.draws
 
 
 def test_the_mode_knows_nothing_of_hidden_games():

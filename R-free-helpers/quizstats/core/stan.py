@@ -169,14 +169,17 @@ def fit(
     *,
     check: bool = True,
     any_program: bool = False,
+    start: Mapping[str, Any] | None = None,
 ) -> Fit:
     """Sample the posterior, with more effort if need be. Raises `FitError` if nothing helps.
 
     The package's own programs have only parameters, so a constant among them is a fault.
+    `start` holds further arguments for cmdstanpy's sampler, such as `inits`.
     """
     content = json.dumps(dict(data), default=_plain, sort_keys=True)
-    tuning = TUNING | _ANY_PROGRAM if any_program else TUNING
-    settings = effort, check, CHAINS, tuning, MAX_RHAT, MIN_ESS, _RETRY_ACCEPTANCE, _STORED_FORM
+    tuning = TUNING | (_ANY_PROGRAM if any_program else {}) | dict(start or {})
+    tuned = json.dumps(tuning, default=_plain)
+    settings = effort, check, CHAINS, tuned, MAX_RHAT, MIN_ESS, _RETRY_ACCEPTANCE, _STORED_FORM
     key = cache.digest(source.read_bytes(), content, repr(settings))
 
     def build(folder: Path) -> None:
@@ -294,11 +297,11 @@ def sample(
     return Run(draws, shapes, statistics)
 
 
-def optimise(source: Path, data: Mapping[str, Any]) -> Draws:
+def optimise(source: Path, data: Mapping[str, Any], inits: Mapping[str, Any]) -> Draws:
     """The posterior's mode, as one draw. Raises `FitError` if the optimiser does not converge."""
     with TemporaryDirectory() as folder:
         try:
-            found = compiled(source).optimize(data, seed=1, inits=0, output_dir=folder)
+            found = compiled(source).optimize(data, seed=1, inits=inits, output_dir=folder)
         except RuntimeError as error:
             raise FitError(f"Stan found no mode: {str(error).strip()[:300]}") from error
         return {name: np.reshape(value, (1, -1)) for name, value in found.stan_variables().items()}
@@ -325,7 +328,7 @@ def sound_sample(
 ) -> Fit:
     """`fit`, without the cache."""
     twice = {name: min(2 * getattr(effort, name), _RANGES[name][1]) for name in ("warmup", "draws")}
-    longer = replace(effort, **twice)
+    longer = replace(effort, **twice, depth=min(effort.depth + 1, Effort.depth))
     careful = [replace(longer, acceptance=a) for a in _RETRY_ACCEPTANCE if a >= effort.acceptance]
     divergences = 0
     for attempt in [effort, longer, *careful]:

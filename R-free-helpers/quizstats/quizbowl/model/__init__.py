@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from quizstats.core import stan
 from quizstats.core.draws import intervals
 from quizstats.quizbowl.data import Tournament
 from quizstats.quizbowl.model.counts import STRETCHES, WHO, Races, races, stan_input
-
-type Array = NDArray[np.floating[Any]]
+from quizstats.quizbowl.model.start import Array, prepared
 
 # Sound fits need a depth of 4 or 5. The cap makes a hopeless one fail sooner.
 EFFORT = stan.Effort(warmup=200, draws=1000, depth=6)
 # With few buzzes, a step can overshoot the steep side of a rate. Small steps cost little there.
-_FEW_WINS, _CAREFUL = 2000, 0.95
+_FEW_WINS, _SMALL = 2000, replace(EFFORT, acceptance=0.95)
+# The worst of thousands of R-hats needs more draws. Longer paths would only come full circle.
+_MANY_EFFECTS, _LARGE = 1500, replace(EFFORT, draws=1500, depth=4)
 _SUMMARY_DRAWS = 2000
 _GRID_STEP = 0.1  # of log rate. Interpolating costs under 0.1% of a BPA.
 
@@ -61,17 +61,18 @@ class Posterior:
 def fit(tournament: Tournament) -> Posterior:
     """The posterior, from the cache if it was fitted before. Raises `FitError` if it is poor."""
     found = races(tournament)
-    data = stan_input(found)
-    is_small = data["player_wins"].sum() < _FEW_WINS
-    effort = replace(EFFORT, acceptance=_CAREFUL) if is_small else EFFORT
-    result = stan.fit(stan.program("race"), data, effort)
+    data, start = prepared(stan_input(found))
+    effort = _LARGE if data["players"] + data["questions"] > _MANY_EFFECTS else EFFORT
+    if data["player_wins"].sum() < _FEW_WINS:
+        effort = _SMALL
+    result = stan.fit(stan.program("race"), data, effort, start=start)
     return replace(posterior(found, data, result.draws), fit=result)
 
 
 def mode(found: Races, hidden: pl.Series | None = None) -> Posterior:
     """The optimiser's one draw, knowing nothing of the `hidden` games but who played in them."""
-    data = stan_input(found, hidden)
-    return posterior(found, data, stan.optimise(stan.program("race"), data))
+    data, start = prepared(stan_input(found, hidden))
+    return posterior(found, data, stan.optimise(stan.program("race"), data, start["inits"]))
 
 
 def solo_bpa(tournament: Tournament, by: str) -> pl.DataFrame:

@@ -13,6 +13,9 @@ from quizstats.quizbowl.data import IS_CORRECT, IS_PLACED, Tournament
 STRETCHES = 10  # and then the pause after the last word
 MAX_BUZZES = 250_000
 MAX_EFFECTS = 12_000  # players and questions together
+# Only rooms that hear the same question can tell an easy one from a quick stretch. With fewer
+# readings of each than this, the prior sets the spread of ease.
+_FEWEST_READINGS = 2.5
 WHO = ["team", "player"]
 
 
@@ -72,9 +75,10 @@ def races(tournament: Tournament) -> Races:
 
 
 def stan_input(found: Races, hidden: pl.Series | None = None) -> dict[str, Any]:
-    """The data of `stan/race.stan`, without the outcomes of any `hidden` games."""
-    questions, rooms = (found.tossups[column].n_unique() for column in ("question", "room"))
-    tossups = found.tossups
+    """The counts for `stan/race.stan`, without the outcomes of any `hidden` games."""
+    # Eases add up to zero, which a lone question could meet only by standing still.
+    questions = max(found.tossups["question"].n_unique(), 2)
+    tossups, rooms = found.tossups, found.tossups["room"].n_unique()
     if hidden is not None:
         tossups = tossups.filter(~pl.col("game").is_in(hidden.implode()))
     time = (pl.col("position") * STRETCHES).fill_null(STRETCHES + 1)
@@ -107,11 +111,10 @@ def stan_input(found: Races, hidden: pl.Series | None = None) -> dict[str, Any]:
         "stretch_wins": stretch_wins,
         **_sparse("seat", found.seats.select("room", column="number", weight="share"), rooms),
         **_sparse("stop", stops.filter(pl.col("column") >= 0, weight > 0), rooms),
+        "ease_doubt": 0.5 if tossups["weight"].sum() >= _FEWEST_READINGS * questions else 0.05,
         "late": late.height,
         "late_room": late["room"].to_numpy() + 1,
         "late_question": late["question"].to_numpy() + 1,
-        "skill_centring": player_wins / (player_wins + 3),
-        "ease_centring": question_wins / (question_wins + 6),
     }
 
 
