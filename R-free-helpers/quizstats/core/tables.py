@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -85,12 +86,14 @@ def to_number(text: pl.Expr) -> pl.Expr:
 
 def _open(path: Path, limit: Limit, worksheet: str | None) -> tuple[str, pl.LazyFrame, str]:
     data = read_bytes(path, limit.megabytes)
-    if data.startswith(workbooks.SIGNATURES):
-        cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
-        sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
-    else:
-        sheet = scan_delimited(path.name, to_utf8(data), limit)
-    return path.name, sheet.with_row_index("row", offset=1), hashlib.sha256(data).hexdigest()
+    with ThreadPoolExecutor(1) as beside:  # Decoding leaves the other cores idle.
+        checksum = beside.submit(hashlib.sha256, data)
+        if data.startswith(workbooks.SIGNATURES):
+            cells = workbooks.read_worksheet(path.name, data, limit, worksheet)
+            sheet = cells.lazy().with_columns(pl.lit(None, pl.String).alias(OVERFLOW))
+        else:
+            sheet = scan_delimited(path.name, to_utf8(data), limit)
+    return path.name, sheet.with_row_index("row", offset=1), checksum.result().hexdigest()
 
 
 def _collect(name: str, cells: pl.LazyFrame) -> pl.DataFrame:
