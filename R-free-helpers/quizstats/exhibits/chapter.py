@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from great_tables import GT
 
 _SEARCHABLE_ROWS = 16
+_NOISE = 1e-13
 _PLACES = ("rank", "place", "mean_rank")
 
 
@@ -183,7 +184,10 @@ def _credited_csv(frame: pl.DataFrame, edition: Edition) -> bytes:
         "data_licence": edition.licence,
     }
     credited = frame.with_columns(**{name: pl.lit(value) for name, value in credit.items()})
-    # Sums taken in parallel can differ in their last bits from one build to the next.
-    steady = credited.with_columns(pl.col(pl.Float64).round_sig_figs(12))
+    # Sums taken in parallel can differ in their last bits from one build to the next, and
+    # those bits are all that there is of a difference that should be 0.
+    number = pl.col(pl.Float64)
+    steady = pl.when(number.abs() < _NOISE).then(0.0).otherwise(number.round_sig_figs(12))
+    steady_frame = credited.with_columns(steady.name.keep())
     # Without a byte-order mark, Excel garbles every accent.
-    return to_csv(steady).encode("utf-8-sig")
+    return to_csv(steady_frame).encode("utf-8-sig")
