@@ -22,8 +22,10 @@ from quizstats.site.citing import WHEREVER, Citer, permalink
 from quizstats.site.pages import Page, settings
 
 _PLACE = re.compile(r"<!--fill ([\w-]+)-->.*?<!--end-->", re.DOTALL)
-# Pandoc gives each line of code a link that nothing uses, and that is half of its weight.
-_LINE_LINK = re.compile(rb'<span id="cb[\d-]+"><a href="#cb[^>]*></a>')
+# Most of a listing's weight: a link on each line, which nothing uses, and a colour for operators.
+_CODE_PADDING = re.compile(
+    rb'(<span) id="cb[\d-]+"(>)<a href="#cb[^>]*></a>|<span class="op">([^<]*)</span>'
+)
 _STORED_NOTICE = (
     '<p class="stored-notice" role="note">This chapter shows stored results from an earlier '
     "build, because its data could not be had for this one.</p>"
@@ -35,7 +37,7 @@ def assemble(project: Path, site: Path, pages: list[Page], rendered: set[Path]) 
     for page in pages:
         path = site / page.address
         if path.resolve() in rendered:
-            path.write_bytes(_LINE_LINK.sub(b"<span>", path.read_bytes()) + _stamp(page))
+            path.write_bytes(_CODE_PADDING.sub(rb"\1\2\3", path.read_bytes()) + _stamp(page))
         elif path.exists() and not is_current(site, page):
             path.write_text(fill("out-of-date.html", page=page), "utf-8")
     chapters = [(p, Results.read(p.results) if freeze.key_of(p) else None) for p in pages]
