@@ -75,6 +75,11 @@ def test_without_rooms_the_page_says_why_it_has_no_solo_bpa(own):
     assert "has no column room and no column tossup" in page.prose
 
 
+def test_level_players_get_no_story_about_who_climbs(own):
+    page = own(*(f"1,1,{n},Art,{'NS'[n % 2]},P{n},10,0.5" for n in range(1, 7)))
+    assert page["about_solo"].endswith("these games do not settle the order.")
+
+
 def test_one_buzz_with_no_room_or_tossup_makes_a_page(own):
     page = own("1,North,Ada,10,0.4", header=NO_ROOM)
     assert page.finding == "Ada (North), the only player, has a BPA of 3.0."
