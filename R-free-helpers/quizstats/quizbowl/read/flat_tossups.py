@@ -44,8 +44,7 @@ def asked(rows: pl.DataFrame, regulation: int, notes: list[str]) -> pl.DataFrame
         .collect()
     )
     numbers = tossups["number"].unique().to_frame()
-    number = pl.col("number").cast(pl.String).cast(pl.Int64, strict=False)
-    extra = numbers.filter(number > regulation)["number"]
+    extra = numbers.filter(_is_extra(regulation))["number"]
     tossups = tossups.with_columns(is_regular=~pl.col("number").is_in(extra.implode()))
     seen = tossups.group_by("game", "packet", "category").agg(
         seen=pl.len(), regular=pl.col("is_regular").sum()
@@ -89,10 +88,9 @@ def readings(rows: pl.DataFrame, regulation: int) -> pl.DataFrame:
     games = seen.group_by("game").agg(
         pl.col("packet").mode().sort().first(), dead=regulation - pl.len().cast(pl.Int64)
     )
-    is_extra = pl.col("number").cast(pl.String).cast(pl.Int64, strict=False) > regulation
     known = (
         seen.group_by("packet", "question")
-        .agg(pl.len(), is_extra=is_extra.fill_null(False).first())
+        .agg(pl.len(), is_extra=_is_extra(regulation).first())
         .sort("is_extra", "len", "question", descending=[False, True, False])
         .with_columns(slot=pl.int_range(pl.len()).over("packet"))
     )
@@ -111,6 +109,12 @@ def readings(rows: pl.DataFrame, regulation: int) -> pl.DataFrame:
     )
     every = pl.concat([seen["game", "tossup", "question", "weight"], dead], how="diagonal")
     return every.with_columns(stint="game")
+
+
+def _is_extra(regulation: int) -> pl.Expr:
+    """Whether a tossup is numbered past a game's usual length."""
+    number = pl.col("number").cast(pl.String).cast(pl.Int64, strict=False)
+    return (number > regulation).fill_null(False)
 
 
 def _each_buzz_once(table: Table, rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
