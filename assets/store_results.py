@@ -1,5 +1,6 @@
 """`make freeze`: keep the results of the pinned data in `data/stored/`, for machines without it."""
 
+import lzma
 import shutil
 import sys
 
@@ -29,7 +30,8 @@ def refresh() -> None:
         shutil.rmtree(project / "data" / "stored", ignore_errors=True)
         for page in needy:
             stored = shutil.copytree(page.results, page.stored)
-            shutil.copyfile(freeze.frozen_page(page), stored / freeze.STORED_PAGE)
+            packed = lzma.compress(freeze.frozen_page(page).read_bytes())
+            (stored / freeze.STORED_PAGE).write_bytes(packed)
             (stored / "text.sha256").write_text(page.text_key())
 
 

@@ -1,5 +1,6 @@
 """Plain Quarto, in a copy of the checkout whose chapters are small, and log each time they run."""
 
+import lzma
 import os
 import shutil
 import signal
@@ -146,7 +147,8 @@ def test_a_failed_build_keeps_the_site_that_plain_quarto_made(project, quizstats
 def test_without_its_data_a_page_says_how_to_use_stored_results(project):
     frozen, stored = project.folder / "_freeze/posts/data", project.folder / "data/stored/data"
     shutil.copytree(frozen / "results", stored)
-    shutil.copy(frozen / "index/execute-results/html.json", stored / "page.json")
+    executed = (frozen / "index/execute-results/html.json").read_bytes()
+    (stored / "page.json.xz").write_bytes(lzma.compress(executed))
     project.data.unlink()
     run = quarto(project.folder, "render", "posts/data/index.qmd", **project.variables)
     assert run.returncode

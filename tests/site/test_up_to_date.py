@@ -41,7 +41,7 @@ def test_stored_results(site, page):
 
 
 def test_stored_results_are_small():
-    assert sum(path.stat().st_size for path in ROOT.glob("data/stored/**/*")) < 10_000_000
+    assert sum(path.stat().st_size for path in ROOT.glob("data/stored/**/*")) < 8_000_000
 
 
 def test_the_readmes_findings(site):

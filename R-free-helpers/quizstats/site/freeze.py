@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import lzma
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from quizstats.core.errors import SourceError
 from quizstats.core.results import DOWNLOADS
 from quizstats.site.pages import Page
 
-STORED_PAGE = "page.json"
+STORED_PAGE = "page.json.xz"
 
 
 def refresh(page: Page) -> SourceError | None:
@@ -62,7 +63,7 @@ def _key_path(page: Page) -> Path:
 
 def _supply(page: Page) -> None:
     shutil.copytree(page.stored, page.results, ignore=shutil.ignore_patterns(STORED_PAGE))
-    frozen = json.loads((page.stored / STORED_PAGE).read_bytes())
+    frozen = json.loads(lzma.decompress((page.stored / STORED_PAGE).read_bytes()))
     # Quarto must accept it even if the page has been edited, since it cannot be run.
     frozen["hash"] = hashlib.md5(page.source.read_text("utf-8").encode()).hexdigest()
     frozen_page(page).parent.mkdir(parents=True)
